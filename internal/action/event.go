@@ -1,0 +1,64 @@
+package action
+
+import "pathrule/internal/knowledge"
+
+// Moment is a point in a conversation at which a client calls pathrule.
+type Moment int
+
+// The moments.
+const (
+	Start      Moment = iota + 1 // a conversation or a subagent starts or resumes
+	Prompt                       // a turn begins
+	BeforeTool                   // the only moment at which a call can be stopped
+	AfterTool                    // a call has run
+	Compact                      // the history is being summarised
+	Stop                         // a turn or a subagent is about to end
+)
+
+// Agent identifies one model's context: a conversation, or a subagent in it.
+type Agent struct {
+	Client       string // a label for the log; nothing may branch on it
+	Conversation string // a subagent shares its parent's, where the client says which
+	ID           string // "" for the main agent
+	Role         string // the subagent's name
+}
+
+// Event is one call from a client.
+type Event struct {
+	Moment Moment
+	Agent  Agent
+	Dir    string // the agent's working directory
+	Prompt string
+	Action Action
+
+	// Forgot means that what the agent was told earlier is no longer in its context.
+	Forgot bool
+	// Mute means that context in this reply would not reach the model, so it
+	// must wait for the next event.
+	Mute bool
+	// Continued marks a Stop that follows a held Stop.
+	Continued bool
+	// Probe marks a test payload, which must leave no trace.
+	Probe bool
+}
+
+// Reply is pathrule's answer. The zero value is silence.
+type Reply struct {
+	// Decision stops a call at BeforeTool. At Stop, Deny holds the turn.
+	Decision knowledge.Decision
+	Reason   string
+	Context  string // for the model
+	Notice   string // for the user
+}
+
+// MaxReply is the most bytes a reply may take once encoded. Clients cut or
+// drop context at about 10,000.
+const MaxReply = 9500
+
+// Objection is one rule's or guard's reason to stop a call.
+type Objection struct {
+	ID       string // the rule's or guard's
+	Decision knowledge.Decision
+	Path     string // what it concerns, relative to the workspace if inside; may be ""
+	Reason   string // what is wrong and what to do instead; never a secret
+}

@@ -1,0 +1,63 @@
+// Package disk reads, writes and resolves files that pathrule does not
+// control: they may be huge, special, or links to anywhere.
+package disk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// ErrNotRegular reports a folder, FIFO or device where a file was expected.
+var ErrNotRegular = errors.New("not a regular file")
+
+// TooLargeError reports a file that is past a limit.
+type TooLargeError struct{ Limit int64 }
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("larger than the limit of %d MiB", e.Limit>>20)
+}
+
+// Read returns a regular file of at most limit bytes. It never blocks on a FIFO.
+func Read(path string, limit int64) ([]byte, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	}
+	size := info.Size()
+	var data bytes.Buffer
+	if size <= limit {
+		data.Grow(int(size) + bytes.MinRead)
+		if size, err = data.ReadFrom(io.LimitReader(f, limit+1)); err != nil {
+			return nil, err
+		}
+	}
+	if size > limit {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: &TooLargeError{limit}}
+	}
+	return data.Bytes(), nil
+}
+
+// Exists reports whether there is anything at path, even a dangling link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsDir reports whether path is a folder or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

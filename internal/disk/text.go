@@ -1,0 +1,19 @@
+package disk
+
+import (
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text turns a file's bytes into text, honouring and dropping a byte order mark.
+func Text(data []byte) string {
+	// The decoders replace what is invalid; they do not fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(text)
+}
+
+// ReadText is Read, then Text.
+func ReadText(path string, limit int64) (string, error) {
+	data, err := Read(path, limit)
+	return Text(data), err
+}

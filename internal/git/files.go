@@ -1,0 +1,65 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Files lists the tracked files and the untracked ones that are not ignored,
+// sorted. A nested repository is listed as its folder.
+func (r *Repo) Files(ctx context.Context) ([]string, error) {
+	output, err := r.Output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	files := fields(output)
+	for i, file := range files {
+		files[i] = strings.TrimSuffix(file, "/")
+	}
+	slices.Sort(files)
+	return slices.Compact(files), err
+}
+
+// Ignored returns those of the paths that git ignores. They need not exist.
+// If git cannot say, none is.
+func (r *Repo) Ignored(ctx context.Context, paths ...string) []string {
+	// "./" keeps a name that starts with a colon from reading as pathspec magic.
+	// The command exits 1 when nothing is ignored.
+	output, _ := r.pipe(ctx, "./"+strings.Join(paths, "\x00./"), "check-ignore", "-z", "--stdin")
+	ignored := fields(output)
+	for i, path := range ignored {
+		ignored[i] = strings.TrimPrefix(path, "./")
+	}
+	return ignored
+}
+
+// Show returns a file as a commit has it.
+func (r *Repo) Show(ctx context.Context, commit, path string) (string, error) {
+	return r.Output(ctx, "cat-file", "blob", commit+":"+path)
+}
+
+// Has reports whether a commit holds a path.
+func (r *Repo) Has(ctx context.Context, commit, path string) bool {
+	_, err := r.Output(ctx, "cat-file", "-e", commit+":"+path)
+	return err == nil
+}
+
+// ForkPoint is HEAD's merge base with the default branch: the one that origin
+// names, else the first of candidates that exists. With none of them it is HEAD.
+func (r *Repo) ForkPoint(ctx context.Context, candidates []string) string {
+	refs := []string{"refs/remotes/origin/HEAD"}
+	for _, branch := range candidates {
+		refs = append(refs, "refs/remotes/origin/"+branch, "refs/heads/"+branch)
+	}
+	for _, ref := range refs {
+		if base, err := r.Output(ctx, "merge-base", "HEAD", ref); err == nil {
+			return strings.TrimSpace(base)
+		}
+	}
+	return "HEAD"
+}
+
+// User is the person that git would record as a commit's author.
+func (r *Repo) User(ctx context.Context) (string, bool) {
+	ident, err := r.Output(ctx, "var", "GIT_AUTHOR_IDENT")
+	name, _, found := strings.Cut(ident, "> ")
+	return name + ">", err == nil && found
+}

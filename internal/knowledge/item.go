@@ -1,0 +1,100 @@
+// Package knowledge defines rules, memories, skills and the paths they apply
+// to. It holds plain values and does no I/O.
+//
+// A path in this package is relative to the workspace, with forward slashes
+// and no leading one; "" is the root. A node is such a path with a leading slash.
+package knowledge
+
+import "strings"
+
+// Kind says what an item is.
+type Kind string
+
+// The kinds of item.
+const (
+	Rule   Kind = "rule"
+	Memory Kind = "memory"
+	Skill  Kind = "skill"
+)
+
+// Priority is how prominent an item is. It never decides what blocks.
+type Priority string
+
+// The priorities.
+const (
+	High   Priority = "high"
+	Medium Priority = "medium"
+	Low    Priority = "low"
+)
+
+// Rank orders priorities, the most prominent first.
+func (p Priority) Rank() int {
+	switch p {
+	case High:
+		return 0
+	case Low:
+		return 2
+	default:
+		return 1
+	}
+}
+
+// Format names the family of file that an item was read from.
+type Format string
+
+// The formats: pathrule's own, then those that agents read by themselves.
+const (
+	Own                 Format = "pathrule"
+	ClaudeRules         Format = "claude-rules"
+	CursorRules         Format = "cursor-rules"
+	CopilotInstructions Format = "copilot-instructions"
+	WindsurfRules       Format = "windsurf-rules"
+	AgentsMD            Format = "agents-md"
+	ClaudeMD            Format = "claude-md"
+	AgentSkills         Format = "agent-skills"
+)
+
+// Item is a rule, a memory or a skill.
+type Item struct {
+	ID          string
+	Kind        Kind
+	Title       string
+	Description string // when a skill, or an agent's own rule, is worth reading
+	Body        string
+	Source      string // the item's file
+	Format      Format
+	Copies      []Copy // other files that hold the same item
+	Scope       Scope
+	Priority    Priority
+	Manual      bool // read on request and never delivered
+	Strict      bool
+	Checks      []Check
+	Examples    []Example
+
+	// Broken means that a mistake in the header may have cost the rule a check
+	// or widened its scope, so it cannot be approved as it stands.
+	Broken bool
+	// Approval is the copy in force, or nil.
+	Approval *Approval
+}
+
+// Copy is one more file that holds an item.
+type Copy struct {
+	Source string
+	Format Format
+}
+
+// Example is text that a rule's checks must catch (Bad) or let through.
+type Example struct {
+	Text string
+	Bad  bool
+	Line int // in the rule's file, from 1
+}
+
+// Key folds an id, since ids are unique whatever their letter case.
+func Key(id string) string { return strings.ToLower(id) }
+
+// Covers reports whether the item applies to a file, as written or as approved.
+func (it *Item) Covers(path string) bool {
+	return it.Scope.Covers(path) || it.Approval != nil && it.Approval.Scope.Covers(path)
+}

@@ -1,0 +1,159 @@
+package knowledge
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Scope is the set of files that an item applies to.
+type Scope struct {
+	Nodes   []string // as ParseNode returns them; never empty
+	Globs   []string // relative to each node; none means every file
+	Exclude []string
+
+	// Plain globs match the whole path below the node and nothing else. Other
+	// agents' globs are translated to these, so each keeps its own meaning.
+	// Without it, a glob with no slash matches at any depth, and one that names
+	// a folder covers what is in it.
+	Plain      bool
+	IgnoreCase bool
+}
+
+// Root is the node of the whole workspace.
+const Root = "/"
+
+// The names of the three shapes that a scope can have.
+const (
+	ProjectScope  = "project"
+	FolderScope   = "folder"
+	FileTypeScope = "file_type"
+)
+
+// ParseNode puts a node as people type it into its one form.
+func ParseNode(text string) (string, error) {
+	relative := path.Clean(strings.TrimLeft(strings.ReplaceAll(strings.TrimSpace(text), `\`, "/"), "/"))
+	if Within(relative, "..") {
+		return "", fmt.Errorf("path %q leads out of the workspace; write it from the root, as in /apps/web", text)
+	}
+	return path.Join(Root, relative), nil
+}
+
+// NodesAbove lists the nodes whose items can apply to a path, nearest first.
+func NodesAbove(file string) []string {
+	nodes := []string{Root + file}
+	for node := nodes[0]; node != Root; nodes = append(nodes, node) {
+		node = path.Dir(node)
+	}
+	return nodes
+}
+
+// Shape is the value of the "scope" key that fits.
+func (s Scope) Shape() string {
+	switch {
+	case len(s.Globs) > 0:
+		return FileTypeScope
+	case slices.Contains(s.Nodes, Root):
+		return ProjectScope
+	default:
+		return FolderScope
+	}
+}
+
+// Equal reports whether two scopes are written alike, in whatever order.
+func (s Scope) Equal(o Scope) bool {
+	same := func(a, b []string) bool {
+		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	}
+	return same(s.Nodes, o.Nodes) && same(s.Globs, o.Globs) && same(s.Exclude, o.Exclude)
+}
+
+func (s Scope) String() string {
+	text := strings.Join(s.Nodes, ", ")
+	if len(s.Globs) > 0 {
+		text += " (" + strings.Join(s.Globs, ", ") + ")"
+	}
+	if len(s.Exclude) > 0 {
+		text += " except " + strings.Join(s.Exclude, ", ")
+	}
+	return text
+}
+
+// Covers reports whether a file is in the scope.
+func (s Scope) Covers(file string) bool {
+	_, ok := s.NodeOf(file)
+	return ok
+}
+
+// NodeOf returns the nearest node through which the scope covers a file.
+func (s Scope) NodeOf(file string) (string, bool) { return s.nearest(file, s.Globs) }
+
+// NodeOfDir is NodeOf for a folder, where the globs have no file to judge yet.
+func (s Scope) NodeOfDir(dir string) (string, bool) { return s.nearest(dir, nil) }
+
+// Overlaps reports whether a folder can hold files that are in the scope.
+func (s Scope) Overlaps(dir string) bool {
+	_, inside := s.NodeOfDir(dir)
+	return inside || slices.ContainsFunc(s.Nodes, func(node string) bool { return Within(s.fold(node[1:]), s.fold(dir)) })
+}
+
+func (s Scope) nearest(file string, globs []string) (nearest string, ok bool) {
+	file = s.fold(file)
+	for _, node := range s.Nodes {
+		dir := s.fold(node[1:])
+		if len(node) <= len(nearest) || !Within(file, dir) {
+			continue
+		}
+		below := strings.TrimPrefix(file[len(dir):], "/")
+		if below == "" && len(globs) > 0 { // the node is the file itself
+			below = path.Base(file)
+		}
+		if (len(globs) == 0 || s.matchAny(globs, below)) && (below == "" || !s.matchAny(s.Exclude, below)) {
+			nearest = node
+		}
+	}
+	return nearest, nearest != ""
+}
+
+func (s Scope) matchAny(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		if s.Plain {
+			return doublestar.MatchUnvalidated(s.fold(glob), file)
+		}
+		return MatchGlob(s.fold(glob), file)
+	})
+}
+
+func (s Scope) fold(text string) string {
+	if s.IgnoreCase {
+		return strings.ToLower(text)
+	}
+	return text
+}
+
+// MatchGlob matches a path the way pathrule's own globs do: with no slash the
+// glob matches at any depth, and one that names a folder covers what is in it.
+func MatchGlob(glob, file string) bool {
+	glob, folder := strings.CutSuffix(glob, "/")
+	anchored := strings.Contains(glob, "/")
+	glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+	// "*.js" must not take in a folder that happens to be called next.js.
+	folder = folder || !strings.ContainsAny(path.Base(glob), "*?")
+	for file != "." {
+		name := file
+		if !anchored {
+			name = path.Base(file)
+		}
+		if doublestar.MatchUnvalidated(glob, name) {
+			return true
+		}
+		if !folder {
+			break
+		}
+		file = path.Dir(file)
+	}
+	return false
+}
