@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Write replaces a file below root in one step, so a crash or a full disk
@@ -60,4 +61,14 @@ func publish(root, name string, data []byte, mode fs.FileMode, place func(temp, 
 		return fmt.Errorf("write %s: %w", name, err)
 	}
 	return place(temp, path)
+}
+
+// Prune deletes the files in a state folder that have not been written for a while.
+func Prune(dir string, age time.Duration) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > age {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

@@ -1,0 +1,111 @@
+// Package conversation remembers, between hook calls, what happened in one
+// conversation with an agent. The memory is a convenience: where it cannot be
+// kept, a conversation simply starts out blank on every call.
+package conversation
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"pathrule/internal/disk"
+)
+
+// maxJournal bounds what a call reads. A longer journal is started afresh.
+const maxJournal = 4 << 20
+
+// Conversation is a journal of facts, each a key with its latest value. It is
+// locked while open, because a client runs hooks for parallel calls at once.
+type Conversation struct {
+	file    *os.File
+	facts   map[string]string
+	pending []byte
+}
+
+// Open reads the journal of a conversation from the state folder.
+func Open(stateDir, id string) *Conversation {
+	c := &Conversation{facts: map[string]string{}}
+	if stateDir == "" || id == "" {
+		return c
+	}
+	sum := sha256.Sum256([]byte(id))
+	c.file = openJournal(filepath.Join(stateDir, "conversations"), fmt.Sprintf("%x", sum[:12]))
+	if c.file == nil {
+		return c
+	}
+	lock(c.file)
+	data, _ := io.ReadAll(io.LimitReader(c.file, maxJournal))
+	if len(data) == maxJournal {
+		_ = c.file.Truncate(0)
+		return c
+	}
+	for line := range strings.Lines(string(data)) {
+		// A line that a crash cut short does not unquote, and is passed over.
+		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		key, keyErr := strconv.Unquote(key)
+		value, valueErr := strconv.Unquote(value)
+		if keyErr == nil && valueErr == nil {
+			c.facts[key] = value
+		}
+	}
+	return c
+}
+
+func openJournal(dir, name string) *os.File {
+	const flags = os.O_RDWR | os.O_APPEND | syscall.O_NONBLOCK
+	file, err := os.OpenFile(filepath.Join(dir, name), flags, 0)
+	if err != nil {
+		if os.MkdirAll(dir, 0o700) != nil {
+			return nil
+		}
+		disk.Prune(dir, 30*24*time.Hour)
+		if file, err = os.OpenFile(filepath.Join(dir, name), flags|os.O_CREATE, 0o600); err != nil {
+			return nil
+		}
+	}
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		file.Close()
+		return nil
+	}
+	return file
+}
+
+// Get returns a fact, or "" if it was never set.
+func (c *Conversation) Get(key string) string { return c.facts[key] }
+
+// Set records a fact, and reports whether that changed it.
+func (c *Conversation) Set(key, value string) bool {
+	if c.facts[key] == value {
+		return false
+	}
+	c.facts[key] = value
+	// The line end comes first, so that a line cut short cannot spoil this one.
+	c.pending = fmt.Appendf(c.pending, "\n%q\t%q", key, value)
+	return true
+}
+
+// Close appends what was set, in one write, and releases the lock.
+func (c *Conversation) Close() {
+	if c.file == nil {
+		return
+	}
+	if len(c.pending) > 0 {
+		_, _ = c.file.Write(c.pending)
+	}
+	c.file.Close()
+}
+
+// lock waits a short while for the journal. Repeating a rule is better than
+// holding up a call behind a process that hangs.
+func lock(file *os.File) {
+	deadline := time.Now().Add(time.Second)
+	for !tryLock(file) && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
+}
