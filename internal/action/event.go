@@ -61,4 +61,5 @@ type Objection struct {
 	Decision knowledge.Decision
 	Path     string // what it concerns, relative to the workspace if inside; may be ""
 	Reason   string // what is wrong and what to do instead; never a secret
+	Guidance string // the prose of the rule, if it has any
 }

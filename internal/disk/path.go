@@ -51,7 +51,7 @@ func Rel(root, path string) (string, bool) {
 	if len(path) < len(root) || len(path) > len(root) && !os.IsPathSeparator(path[len(root)]) {
 		return "", false
 	}
-	if head := path[:len(root)]; head != root && (!strings.EqualFold(head, root) || !sameFile(head, root)) {
+	if head := path[:len(root)]; head != root && (!strings.EqualFold(head, root) || !SameFile(head, root)) {
 		return "", false
 	}
 	return strings.TrimPrefix(filepath.ToSlash(path[len(root):]), "/"), true
@@ -67,10 +67,11 @@ func IgnoresCase(path string) bool {
 		}
 		return unicode.ToUpper(r)
 	}, name)
-	return other != name && sameFile(path, dir+other)
+	return other != name && SameFile(path, dir+other)
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths name one directory entry.
+func SameFile(a, b string) bool {
 	second, err := os.Lstat(b)
 	if err != nil {
 		return false

@@ -6,16 +6,25 @@ import (
 	"strings"
 )
 
-// Files lists the tracked files and the untracked ones that are not ignored,
-// sorted. A nested repository is listed as its folder.
-func (r *Repo) Files(ctx context.Context) ([]string, error) {
-	output, err := r.Output(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	files := fields(output)
-	for i, file := range files {
-		files[i] = strings.TrimSuffix(file, "/")
+// Files lists, below a folder ("" for the root), the tracked files and the
+// untracked ones that are not ignored. Nested repositories are listed apart.
+func (r *Repo) Files(ctx context.Context, dir string) (files, nested []string, err error) {
+	output, err := r.Output(ctx, "ls-files", "-z", "--stage", "--others", "--exclude-standard", "-t", "--", ":(literal)./"+dir)
+	for _, field := range fields(output) {
+		name, untracked := strings.CutPrefix(field, "? ")
+		submodule := false
+		if !untracked { // "tag mode object stage<tab>name"
+			_, name, _ = strings.Cut(field, "\t")
+			submodule = strings.HasPrefix(field[1:], " 160000")
+		}
+		if name, folder := strings.CutSuffix(name, "/"); folder || submodule {
+			nested = append(nested, name)
+		} else {
+			files = append(files, name)
+		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files), err
+	return slices.Compact(files), nested, err // a conflict lists a file once for each side
 }
 
 // Ignored returns those of the paths that git ignores. They need not exist.

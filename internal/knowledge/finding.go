@@ -42,3 +42,9 @@ type Problem struct {
 func (p Problem) String() string {
 	return fmt.Sprintf("%s:%d: %s: %s", p.Source, max(p.Line, 1), p.Severity, p.Message)
 }
+
+// DuplicateID is the problem of an item whose id another has too.
+func DuplicateID(item, other *Item) Problem {
+	return Problem{Source: item.Source, Line: 1, Severity: Error,
+		Message: fmt.Sprintf("the id %q is also used by %s; rename one of the two", item.ID, other.Source)}
+}

@@ -5,7 +5,10 @@
 // and no leading one; "" is the root. A node is such a path with a leading slash.
 package knowledge
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // Kind says what an item is.
 type Kind string
@@ -16,6 +19,18 @@ const (
 	Memory Kind = "memory"
 	Skill  Kind = "skill"
 )
+
+// Rank orders kinds: rules, memories, skills.
+func (k Kind) Rank() int {
+	switch k {
+	case Rule:
+		return 0
+	case Memory:
+		return 1
+	default:
+		return 2
+	}
+}
 
 // Priority is how prominent an item is. It never decides what blocks.
 type Priority string
@@ -93,6 +108,11 @@ type Example struct {
 
 // Key folds an id, since ids are unique whatever their letter case.
 func Key(id string) string { return strings.ToLower(id) }
+
+// Compare orders items as listings show them.
+func Compare(a, b *Item) int {
+	return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), a.Priority.Rank()-b.Priority.Rank(), strings.Compare(Key(a.ID), Key(b.ID)))
+}
 
 // Covers reports whether the item applies to a file, as written or as approved.
 func (it *Item) Covers(path string) bool {
