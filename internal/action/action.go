@@ -56,6 +56,10 @@ const (
 	Metadata           // changes Path's mode, owner or times
 )
 
+func (op Op) String() string {
+	return [...]string{"write", "edit", "delete", "move", "copy", "metadata"}[op]
+}
+
 // Change is a change to one file or folder.
 type Change struct {
 	Op   Op
@@ -84,6 +88,15 @@ type Command struct {
 	Env  map[string]string
 	// Stdin is the command's input, where a heredoc or an echo makes it known.
 	Stdin *string
+}
+
+// Texts is the text of each of the command's words.
+func (c Command) Texts() []string {
+	texts := make([]string, len(c.Args))
+	for i, word := range c.Args {
+		texts[i] = word.Text
+	}
+	return texts
 }
 
 // Word is an argument after expansion.

@@ -57,3 +57,6 @@ func (it *Item) State() State {
 		return Changed
 	}
 }
+
+// Orphaned reports an approval that stands without its rule's file.
+func (it *Item) Orphaned() bool { return it.Approval != nil && it.Approval.Source == it.Source }

@@ -1,6 +1,10 @@
 package knowledge
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // CheckKind is the key that introduces a check in a rule's header.
 type CheckKind string
@@ -52,6 +56,23 @@ func (c Check) Equal(o Check) bool {
 	sameFix := c.Fix == o.Fix || c.Fix != nil && o.Fix != nil && *c.Fix == *o.Fix
 	return sameFix && c.Kind == o.Kind && c.Value == o.Value && slices.Equal(c.Modules, o.Modules) &&
 		c.In == o.In && c.Unless == o.Unless && c.When == o.When && c.Message == o.Message && c.Action == o.Action
+}
+
+// String gives all that the check enforces, on one line.
+func (c Check) String() string {
+	text := fmt.Sprintf("%s: %s%s", c.Kind, c.Value, strings.Join(c.Modules, ", "))
+	for _, option := range [][2]string{{"in", string(c.In)}, {"unless", c.Unless}, {"when", c.When}} {
+		if option[1] != "" {
+			text += fmt.Sprintf("  %s: %s", option[0], option[1])
+		}
+	}
+	if c.Fix != nil {
+		text += "  fix: " + *c.Fix
+	}
+	if c.Action == Ask {
+		text += "  action: ask"
+	}
+	return text
 }
 
 // Decision is what happens to a call. The greater is the stricter.
