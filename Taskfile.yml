@@ -1,0 +1,30 @@
+version: "3"
+
+tasks:
+  build:
+    desc: Build bin/pathrule
+    env:
+      CGO_ENABLED: "0"
+    cmds:
+      - go build -o bin/pathrule{{exeExt}} ./cmd/pathrule
+
+  test:
+    desc: Run the tests that need only Go and git
+    cmds:
+      - go test {{.CLI_ARGS}} ./...
+
+  lint:
+    desc: Lint and vet all Go code, tests included
+    cmds:
+      - tools=$(tools/install.sh golangci-lint) && "$tools/golangci-lint" run ./...
+      - go vet -tags e2e ./...
+
+  e2e:
+    desc: Test against the real Claude Code, Codex, Copilot and Neovim (Linux)
+    deps: [build]
+    env:
+      PATHRULE_E2E_BINARY: "{{.ROOT_DIR}}/bin/pathrule"
+    cmds:
+      - |
+        tools=$(tools/install.sh claude codex copilot nvim) &&
+        PATHRULE_E2E_TOOLS=$tools go test -tags e2e -count=1 -timeout 20m -exec "'$PWD/e2e/isolate.sh'" ./e2e {{.CLI_ARGS}}

@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Installs pinned development tools and prints their folders as a PATH value:
+#
+#   PATH="$(tools/install.sh task golangci-lint):$PATH"
+#
+# They live outside the checkout, in $PATHRULE_TOOLS, one folder per version, so
+# every worktree shares one copy and `go test ./...` never walks into it.
+set -euo pipefail
+
+cache=${PATHRULE_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/pathrule-tools}
+
+# pin sets a tool's source, package and version. For an npm package, $program is
+# the native executable, which runs without the Node launcher around it.
+pin() {
+	case $1 in
+	task) source=conda package=go-task version=3.51.1 ;;
+	golangci-lint) source=conda package=golangci-lint version=2.12.2 ;;
+	nvim) source=conda package=nvim version=0.12.2 ;;
+	claude) source=npm package=@anthropic-ai/claude-code version=2.1.358 program='@anthropic-ai/claude-code-linux-*/claude' ;;
+	codex) source=npm package=@openai/codex version=0.177.3 program='@openai/codex-linux-*/vendor/*/bin/codex' ;;
+	copilot) source=npm package=@github/copilot version=1.0.102 program='@github/copilot-linux-*/copilot' ;;
+	*) fail "unknown tool \"$1\"" ;;
+	esac
+}
+
+fail() {
+	echo "tools/install.sh: $1" >&2
+	exit 1
+}
+
+need() {
+	command -v "$1" >/dev/null || fail "$1 is needed to install $package, and is not on PATH"
+}
+
+from_conda() {
+	need micromamba
+	micromamba create --quiet --yes --prefix "$dir" --override-channels -c conda-forge "$package=$version"
+}
+
+from_npm() {
+	need npm
+	mkdir -p "$dir/bin"
+	npm install --prefix "$dir" --ignore-scripts --no-audit --no-fund --no-package-lock --loglevel=error "$package@$version"
+	# shellcheck disable=SC2206 # $program is a pattern
+	local found=("$dir"/node_modules/$program)
+	ln -s "${found[0]}" "$dir/bin/$tool"
+}
+
+[ $# -gt 0 ] || fail "name at least one tool"
+mkdir -p "$cache"
+cache=$(cd "$cache" && pwd)
+folders=
+for tool; do
+	pin "$tool"
+	dir=$cache/$tool-$version
+	# A conda prefix cannot be moved into place, so a marker tells a finished
+	# install from an interrupted one.
+	(
+		if command -v flock >/dev/null; then flock 9; fi # macOS has none
+		[ ! -e "$dir/.installed" ] || exit 0
+		echo "installing $package $version"
+		rm -rf "$dir"
+		"from_$source"
+		[ -x "$dir/bin/$tool" ] || fail "$package $version has no $tool program for this system"
+		touch "$dir/.installed"
+	) 9>"$dir.lock" >&2
+	folders=${folders:+$folders:}$dir/bin
+done
+echo "$folders"
