@@ -70,6 +70,8 @@ type Change struct {
 	Rewrite Rewrite
 	// Word is the target as it was typed, for a reason to quote.
 	Word string
+	// Step is the place in a command line, from 1, of the command that makes it.
+	Step int
 }
 
 // Rewrite turns a file's text ("" if it does not exist) into the text that a
@@ -88,6 +90,8 @@ type Command struct {
 	Env  map[string]string
 	// Stdin is the command's input, where a heredoc or an echo makes it known.
 	Stdin *string
+	// Step is its place in the line, from 1, shared with the changes that it makes.
+	Step int
 }
 
 // Texts is the text of each of the command's words.
