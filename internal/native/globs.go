@@ -1,0 +1,173 @@
+package native
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pathrule/internal/header"
+	"pathrule/internal/knowledge"
+)
+
+// maxExpansions bounds the work on a pattern with many braces.
+const maxExpansions = 64
+
+// scope translates the patterns under a key into plain globs, and reports
+// whether the file has any. If none can be read, the item waits to be asked
+// for: spreading it over the whole repository would be noise.
+func (r *reader) scope(key string, translate func(string) []string) bool {
+	scope, values := &r.item.Scope, r.value(key).Values()
+	unreadable := r.root.Damaged
+	for _, n := range values {
+		if n.Kind == header.Map || n.Kind == header.List {
+			r.warn(n.Position, "%s takes a list of globs; write each in quotes", key)
+		}
+		unreadable = unreadable || n.Kind != header.Scalar && n.Kind != header.Empty
+		if n.Doubt != "" {
+			r.warn(n.Position, "%s", n.Doubt)
+		}
+		for _, part := range header.Split(n.Text) {
+			written, negated := strings.CutPrefix(strings.Trim(part, `"'“”‘’`), "!")
+			pattern, widened := header.Glob(written)
+			switch {
+			case pattern == "":
+			case !doublestar.ValidatePattern(pattern):
+				r.warn(n.Position, `glob %.60q has a "[" or "{" that does not pair up; close it`, written)
+				unreadable = true
+			case negated && r.format == knowledge.CopilotInstructions:
+				r.warn(n.Position, "Copilot has no negation, so %.60q leaves nothing out; narrow the other patterns instead", part)
+			case negated:
+				scope.Exclude = append(scope.Exclude, translate(pattern)...)
+			default:
+				if widened {
+					r.warn(n.Position, "%.60q is read as %.60q, which its agent may not do; write that", written, pattern)
+				}
+				scope.Globs = append(scope.Globs, translate(pattern)...)
+			}
+		}
+	}
+	scope.Globs = unique(scope.Globs)
+	if len(scope.Globs) == 0 && unreadable {
+		r.item.Manual, r.item.Broken = true, true
+		return true
+	}
+	return len(scope.Globs) > 0
+}
+
+func unique(list []string) []string {
+	seen := make(map[string]bool, len(list))
+	return slices.DeleteFunc(list, func(value string) bool {
+		repeated := seen[value]
+		seen[value] = true
+		return repeated
+	})
+}
+
+// claudeGlobs follows Claude Code, which drops a trailing "/**" and then
+// applies gitignore's rules: a pattern with no slash matches at any depth, and
+// a folder that matches covers all that is in it.
+func claudeGlobs(pattern string) []string {
+	var globs []string
+	for _, glob := range expand(pattern) {
+		glob, folder := strings.CutSuffix(strings.TrimSuffix(glob, "/**"), "/")
+		if glob == "" || glob == "**" || glob == "." {
+			globs = append(globs, "**")
+			continue
+		}
+		glob = anchor(glob)
+		switch name := path.Base(glob); {
+		case folder:
+			glob += "/**/*"
+		case name != "**" && !strings.HasPrefix(name, "*."): // "*.ts" means files
+			glob += "/**"
+		}
+		globs = append(globs, glob)
+	}
+	return globs
+}
+
+// projectGlobs serves Cursor and Windsurf, which do not say how they anchor a
+// pattern. It reads one as its author means it: "*.ts" at any depth, a path from
+// the project's folder, and a folder's name as all that is in it.
+func (r *reader) projectGlobs(pattern string) []string {
+	globs := expand(pattern)
+	for i, glob := range globs {
+		if below, ok := strings.CutPrefix(glob, r.dir+"/"); ok && r.dir != "" { // written from the repository's root
+			glob = "/" + below
+		}
+		glob, folder := strings.CutSuffix(glob, "/")
+		if glob == "" || glob == "." {
+			globs[i] = "**"
+		} else if globs[i] = anchor(glob); folder || !strings.ContainsAny(path.Base(glob), "*?.") {
+			globs[i] += "/**"
+		}
+	}
+	return globs
+}
+
+// copilotGlobs follows VS Code, where a pattern may start at any depth unless it starts with "/".
+func copilotGlobs(pattern string) []string {
+	switch pattern = strings.TrimPrefix(pattern, "./"); {
+	case pattern == "*" || pattern == "**" || pattern == "**/*" || pattern == "" || pattern == "/":
+		return []string{"**"}
+	case pattern[0] == '/':
+		return []string{pattern[1:]}
+	default:
+		return []string{"**/" + strings.TrimPrefix(pattern, "**/")}
+	}
+}
+
+// anchor lets a pattern with no slash match at any depth, and ties any other to the node.
+func anchor(glob string) string {
+	if !strings.Contains(glob, "/") && glob != "**" {
+		return "**/" + glob
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+}
+
+// expand spells out the braces that decide how a pattern is anchored: those
+// with a slash inside. The matcher deals with the rest.
+func expand(pattern string) []string {
+	var done []string
+	for todo := []string{pattern}; len(todo) > 0; todo = todo[1:] {
+		glob := todo[0]
+		start, end := slashedBraces(glob)
+		if start < 0 {
+			done = append(done, glob)
+			continue
+		}
+		inner := glob[start+1 : end]
+		choices := header.Split(inner)
+		if strings.HasPrefix(inner, ",") || strings.HasSuffix(inner, ",") {
+			choices = append(choices, "")
+		}
+		if len(done)+len(todo)+len(choices) > maxExpansions || len(glob) > 1024 {
+			return []string{pattern}
+		}
+		for _, choice := range choices {
+			todo = append(todo, glob[:start]+choice+glob[end+1:])
+		}
+	}
+	return done
+}
+
+func slashedBraces(glob string) (start, end int) {
+	depth := 0
+	for i := 0; i < len(glob); i++ {
+		switch glob[i] {
+		case '\\':
+			i++
+		case '{':
+			if depth++; depth == 1 {
+				start = i
+			}
+		case '}':
+			if depth--; depth == 0 && strings.Contains(glob[start:i], "/") {
+				return start, i
+			}
+		}
+	}
+	return -1, -1
+}
