@@ -42,7 +42,7 @@ func Open(stateDir, id string) *Conversation {
 	lock(c.file)
 	data, _ := io.ReadAll(io.LimitReader(c.file, maxJournal))
 	if len(data) == maxJournal {
-		_ = c.file.Truncate(0)
+		c.Reset()
 		return c
 	}
 	for line := range strings.Lines(string(data)) {
@@ -90,15 +90,28 @@ func (c *Conversation) Set(key, value string) bool {
 	return true
 }
 
-// Close appends what was set, in one write, and releases the lock.
-func (c *Conversation) Close() {
-	if c.file == nil {
-		return
+// Reset forgets every fact.
+func (c *Conversation) Reset() {
+	clear(c.facts)
+	c.pending = nil
+	if c.file != nil {
+		_ = os.Truncate(c.file.Name(), 0) // otherwise later lines outweigh the old ones
 	}
-	if len(c.pending) > 0 {
-		_, _ = c.file.Write(c.pending)
+}
+
+// Close appends what was set, in one write, and releases the lock. It reports
+// whether the facts were kept. Closing again does nothing.
+func (c *Conversation) Close() bool {
+	file := c.file
+	if c.file = nil; file == nil {
+		return false
 	}
-	c.file.Close()
+	defer file.Close()
+	if len(c.pending) == 0 {
+		return true
+	}
+	_, err := file.Write(c.pending)
+	return err == nil
 }
 
 // lock waits a short while for the journal. Repeating a rule is better than

@@ -1,0 +1,81 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"pathrule/internal/itemfile"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/native"
+)
+
+// entry is one parsed file. It depends on nothing but that file.
+type entry struct {
+	Source   string
+	Item     *knowledge.Item     `json:",omitempty"`
+	Approval *knowledge.Approval `json:",omitempty"`
+	Problems []knowledge.Problem `json:",omitempty"`
+}
+
+func (s *Store) parse(source string) entry {
+	text, err := s.Read(source)
+	e := entry{Source: source}
+	if id, ok := knowledge.IdentifyApproval(source); ok {
+		var approval knowledge.Approval
+		if err == nil {
+			approval, err = itemfile.ParseApproval(source, text)
+		}
+		if err != nil {
+			approval = knowledge.Approval{ID: id, Source: source, Unreadable: true}
+		}
+		e.Approval = &approval
+	} else if err == nil {
+		e.Item, e.Problems = parseItem(source, text)
+	}
+	if err != nil {
+		e.Problems = []knowledge.Problem{unreadable(source, err)}
+	}
+	return e
+}
+
+func parseItem(source, text string) (*knowledge.Item, []knowledge.Problem) {
+	if knowledge.Within(source, knowledge.Dir) {
+		item, problems := itemfile.Parse(source, text)
+		return &item, problems
+	}
+	item, problems, ok := native.Parse(source, text)
+	if !ok {
+		return nil, problems
+	}
+	return &item, problems
+}
+
+// key is shared by the files that must load together: a rule and its approval.
+func (e entry) key() string {
+	switch {
+	case e.Item != nil:
+		return knowledge.Key(e.Item.ID)
+	case e.Approval != nil:
+		return knowledge.Key(e.Approval.ID)
+	default:
+		return e.Source
+	}
+}
+
+// nodes are those at which the entry is needed, in lower case since the file
+// system may ignore it. What has no scope is needed everywhere.
+func (e entry) nodes() []string {
+	var nodes []string
+	if e.Item != nil {
+		nodes = slices.Clone(e.Item.Scope.Nodes)
+	} else if e.Approval != nil {
+		nodes = slices.Clone(e.Approval.Scope.Nodes)
+	}
+	if len(nodes) == 0 {
+		return []string{knowledge.Root}
+	}
+	for i, node := range nodes {
+		nodes[i] = strings.ToLower(node)
+	}
+	return nodes
+}

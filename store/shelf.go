@@ -1,0 +1,159 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/native"
+)
+
+// A shelf is a set of files that are checked for changes together.
+type shelf int
+
+const (
+	ruleShelf   shelf = iota // rules and approvals, compared with the disk on every load
+	noteShelf                // memories and skills, which may lag between prompts
+	nestedShelf              // agents' rule files in subfolders
+)
+
+// listing is what a shelf holds on disk now.
+type listing []listed
+
+type listed struct {
+	source string
+	stamp  stamp
+}
+
+func ruleRoots() []string {
+	return slices.Concat([]string{knowledge.RulesDir, knowledge.ApprovedDir}, native.RuleRoots)
+}
+
+func noteRoots() []string {
+	return slices.Concat([]string{knowledge.MemoriesDir, knowledge.SkillsDir}, native.SkillRoots)
+}
+
+// nestedRoots names where agents' rule files could sit above these paths.
+func nestedRoots(paths []string) []string {
+	var roots []string
+	seen := map[string]bool{knowledge.Root: true}
+	for _, file := range paths {
+		for _, node := range knowledge.NodesAbove(file) {
+			if !seen[node] && !foreign(node) {
+				seen[node] = true
+				for _, name := range native.NestedRoots {
+					roots = append(roots, node[1:]+"/"+name)
+				}
+			}
+		}
+	}
+	return roots
+}
+
+// nestedAmong picks the agents' rule files in subfolders out of all files.
+func nestedAmong(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return !slices.ContainsFunc(native.NestedRoots, func(name string) bool {
+			return strings.Contains(file, name) && strings.Contains(file+"/", "/"+name+"/") && !foreign("/"+file)
+		})
+	})
+}
+
+// foreign reports a node whose rule files are another project's, or are listed
+// on another shelf.
+func foreign(node string) bool {
+	return strings.Contains(node+"/", "/node_modules/") || strings.Contains(node+"/", "/vendor/") ||
+		slices.ContainsFunc([]string{knowledge.Dir, ".claude", ".cursor", ".agents"}, func(dir string) bool { return knowledge.Within(node[1:], dir) })
+}
+
+// list stamps the files at and below the roots. A folder's own time would miss
+// an edit in place.
+func (s *Store) list(roots []string) listing {
+	w := walker{store: s, now: time.Now()}
+	for _, root := range roots {
+		w.visit(root, true)
+	}
+	return w.found
+}
+
+// outline stamps the roots themselves, which shows a file added or removed there.
+func (s *Store) outline(roots []string) listing {
+	var found listing
+	for _, root := range roots {
+		if info, err := os.Stat(s.Path(root)); err == nil {
+			found = append(found, listed{root, stampOf(info, time.Now())})
+		}
+	}
+	return found
+}
+
+type walker struct {
+	store *Store
+	now   time.Time
+	found listing
+	trail []string // the real paths of the linked folders being walked
+}
+
+func (w *walker) visit(source string, mayBeLink bool) {
+	info, err := os.Stat(w.store.Path(source))
+	switch {
+	case err != nil:
+	case !info.IsDir():
+		if holdsItem(source) {
+			w.found = append(w.found, listed{source, stampOf(info, w.now)})
+		}
+	case mayBeLink:
+		target, err := disk.Confine(w.store.base(source), source)
+		if err != nil { // listed, so that reading it reports the link
+			w.found = append(w.found, listed{source, stampOf(info, w.now)})
+		} else if !w.loops(target) {
+			w.trail = append(w.trail, target)
+			w.walk(source)
+			w.trail = w.trail[:len(w.trail)-1]
+		}
+	default:
+		w.walk(source)
+	}
+}
+
+// loops reports a link back to a folder that the walk came through, or links
+// nested so deep that they could multiply it without end.
+func (w *walker) loops(target string) bool {
+	const maxLinkedFolders = 3
+	return len(w.trail) >= maxLinkedFolders || slices.ContainsFunc(w.trail, func(dir string) bool {
+		_, above := disk.Rel(target, dir)
+		return above
+	})
+}
+
+func (w *walker) walk(dir string) {
+	// The rest of a skill's folder is its own material.
+	if skill := dir + "/" + knowledge.SkillFile; strings.Contains(dir, "/skills/") && holdsItem(skill) {
+		count := len(w.found)
+		if w.visit(skill, true); len(w.found) > count {
+			return
+		}
+	}
+	entries, _ := os.ReadDir(w.store.Path(dir))
+	for _, entry := range entries {
+		if entry.Name()[0] != '.' {
+			w.visit(path.Join(dir, entry.Name()), entry.Type()&fs.ModeSymlink != 0)
+		}
+	}
+}
+
+func holdsItem(source string) bool {
+	if _, _, ok := knowledge.Identify(source); ok {
+		return true
+	}
+	if _, ok := knowledge.IdentifyApproval(source); ok {
+		return true
+	}
+	_, ok := native.Identify(source)
+	return ok && !knowledge.Within(source, knowledge.Dir)
+}

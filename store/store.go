@@ -1,0 +1,100 @@
+// Package store reads and writes a workspace's files. They are the truth; the
+// SQLite index in the state folder only saves parsing them again.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/git"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/native"
+)
+
+// Store is one workspace on disk.
+type Store struct {
+	// Root is the folder that nodes are relative to, with links resolved.
+	Root string
+	// home holds the .pathrule folder: Root, or the main checkout of a linked
+	// worktree that has none.
+	home string
+}
+
+// Open finds the workspace of a resolved, absolute path, which need not exist.
+// A git repository is a workspace even before it has a .pathrule folder.
+func Open(path string) (*Store, bool) {
+	var innermost *Store
+	for dir := path; ; dir = filepath.Dir(dir) {
+		repo, ok := git.At(dir)
+		if ok {
+			if hasOwnFiles(dir) {
+				return &Store{dir, dir}, true
+			}
+			if main, linked := repo.MainRoot(); linked && hasOwnFiles(main) {
+				return &Store{dir, disk.Resolve(main)}, true
+			}
+			if innermost == nil {
+				innermost = &Store{dir, dir}
+			}
+		} else if disk.Exists(filepath.Join(dir, knowledge.ConfigFile)) {
+			if _, nested := git.Find(dir); !nested {
+				return &Store{dir, dir}, true
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return innermost, innermost != nil
+		}
+	}
+}
+
+func hasOwnFiles(dir string) bool { return disk.IsDir(filepath.Join(dir, knowledge.Dir)) }
+
+// HasFiles reports whether the workspace has a .pathrule folder, or a place
+// where an agent keeps rules or skills.
+func (s *Store) HasFiles() bool {
+	return hasOwnFiles(s.home) || len(s.outline(slices.Concat(native.RuleRoots, native.SkillRoots))) > 0
+}
+
+// Path is the absolute path of a file that is named relative to the workspace.
+func (s *Store) Path(source string) string {
+	return filepath.Join(s.base(source), filepath.FromSlash(source))
+}
+
+func (s *Store) base(source string) string {
+	if knowledge.Within(source, knowledge.Dir) {
+		return s.home
+	}
+	return s.Root
+}
+
+// StateDir is the folder for this machine's disposable state, or "" if the
+// system has none.
+func StateDir() string {
+	if dir := os.Getenv("PATHRULE_STATE_DIR"); dir != "" {
+		return dir
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(cache, "pathrule")
+}
+
+// Config reads config.yaml. What cannot be read falls back to the defaults.
+func (s *Store) Config() (knowledge.Config, []knowledge.Problem) {
+	text, err := s.Read(knowledge.ConfigFile)
+	if err == nil {
+		return ParseConfig(text)
+	}
+	config := knowledge.DefaultConfig()
+	if errors.Is(err, fs.ErrNotExist) {
+		return config, nil
+	}
+	config.Present = true
+	return config, []knowledge.Problem{unreadable(knowledge.ConfigFile, fmt.Errorf("%w; the defaults apply", err))}
+}
