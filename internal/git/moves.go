@@ -1,0 +1,91 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"pathrule/internal/disk"
+)
+
+// Move is one step of HEAD. From is "" before the first commit.
+type Move struct {
+	From, To string
+	// Authored means that a commit was made from the working tree. Any other step
+	// brings in work that existed: a pull, a merge, a rebase, a switch, a reset.
+	Authored bool
+}
+
+const maxReflog = 64 << 20
+
+// Mark is a point in HEAD's reflog.
+func (r *Repo) Mark() int64 {
+	info, err := os.Stat(r.reflog())
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func (r *Repo) reflog() string { return filepath.Join(r.Dir, "logs", "HEAD") }
+
+// MovesSince lists how HEAD got from one commit, at a mark, to another. What
+// the reflog does not explain is one step that is not authored.
+func (r *Repo) MovesSince(mark int64, from, to string) []Move {
+	data, _ := disk.Read(r.reflog(), maxReflog)
+	var moves []Move
+	for line := range strings.Lines(string(data[min(mark, int64(len(data))):])) {
+		head, message, _ := strings.Cut(line, "\t")
+		commits := strings.Fields(head)
+		if len(commits) < 2 || commits[0] != from && (from != "" || !isNull(commits[0])) || isNull(commits[1]) {
+			continue
+		}
+		authored := strings.HasPrefix(message, "commit") && !strings.HasPrefix(message, "commit (merge)") && !strings.HasPrefix(message, "commit (cherry-pick)")
+		moves = append(moves, Move{from, commits[1], authored})
+		from = commits[1]
+	}
+	if from != to {
+		moves = append(moves, Move{From: from, To: to})
+	}
+	return moves
+}
+
+// Incoming is what an unfinished merge, rebase, cherry-pick or revert has put
+// in the working tree without moving HEAD.
+func (r *Repo) Incoming(ctx context.Context) []Move {
+	var moves []Move
+	marker := func(name string) []string { return strings.Fields(readLine(filepath.Join(r.Dir, name))) }
+	merged := marker("MERGE_HEAD")
+	if squash := marker("SQUASH_MSG"); len(squash) > 6 && squash[5] == "commit" { // "Squashed commit of the following: commit ID"
+		merged = append(merged, squash[6])
+	}
+	for _, commit := range merged {
+		if base, err := r.MergeBase(ctx, commit); err == nil {
+			moves = append(moves, Move{From: base, To: commit})
+		}
+	}
+	for _, commit := range append(marker("REBASE_HEAD"), marker("CHERRY_PICK_HEAD")...) {
+		moves = append(moves, Move{From: commit + "^", To: commit})
+	}
+	for _, commit := range marker("REVERT_HEAD") {
+		moves = append(moves, Move{From: commit, To: commit + "^"})
+	}
+	return moves
+}
+
+// BranchTips lists the commits at which the local branches end.
+func (r *Repo) BranchTips(ctx context.Context) []string {
+	output, _ := r.Output(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads")
+	return strings.Fields(output)
+}
+
+// Touched lists the files that a step changes.
+func (r *Repo) Touched(ctx context.Context, move Move) ([]string, error) {
+	args := []string{"diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--root"}
+	if move.From != "" {
+		args = append(args, move.From)
+	}
+	output, err := r.Output(ctx, append(args, move.To, "--")...)
+	return fields(output), err
+}
