@@ -75,7 +75,8 @@ type Change struct {
 }
 
 // Rewrite turns a file's text ("" if it does not exist) into the text that a
-// call would leave. An error means that the call would not apply as given.
+// call would leave. An error means that the call would not apply as given; any
+// text that comes with it is what a more lenient tool would leave, and is judged.
 type Rewrite func(before string) (after string, err error)
 
 // Text is the Rewrite of a call that gives the whole new file.

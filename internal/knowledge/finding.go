@@ -22,6 +22,7 @@ type Finding struct {
 	End      int
 	From, To Position
 	Text     string // what matched
+	Excerpt  string // the line that it starts on, trimmed
 	Severity Severity
 	Message  string
 	Fix      *string // replaces Start to End

@@ -1,0 +1,241 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"pathrule/internal/git"
+	"pathrule/internal/knowledge"
+)
+
+// audit compares a working tree, and the commits that a turn made in it, with
+// the turn's baseline. It sees what no analysis of a command could.
+type audit struct {
+	*Workspace
+	baseline
+	clauses []*clause
+	blobs   *git.Blobs
+
+	changed    []string // by the turn
+	companions []string // those and the files that were uncommitted already
+	violations []violation
+	remarks    []knowledge.Finding // worth telling, but no reason to hold the turn
+}
+
+// violation is a new finding, in the working tree or in a commit.
+type violation struct {
+	knowledge.Finding
+	commit string
+}
+
+// state is something that the turn leaves behind: the working tree, or a commit.
+type state struct {
+	commit string
+	moves  []git.Move // how HEAD came there
+}
+
+func (ws *Workspace) audit(ctx context.Context, repo *git.Repo, b baseline) (*audit, error) {
+	a := &audit{Workspace: ws, baseline: b, clauses: ws.enforced(), blobs: repo.Blobs(ctx, knowledge.MaxFile)}
+	defer a.blobs.Close()
+	head, dirty, err := repo.Uncommitted(ctx)
+	if err != nil {
+		return nil, err
+	}
+	moves := repo.MovesSince(b.Mark, b.Head, head)
+	var committed []string
+	for _, move := range moves {
+		if move.Authored {
+			files, err := repo.Touched(ctx, move)
+			if err != nil {
+				return nil, err
+			}
+			committed = append(committed, files...)
+		}
+	}
+	a.companions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirty, committed))))
+	incoming := repo.Incoming(ctx)
+	a.changed = slices.DeleteFunc(slices.Clone(a.companions), func(path string) bool {
+		was, wasDirty := b.Dirty[path]
+		return !watched(a.clauses, path) || wasDirty && was.Version == ws.version(path) || !slices.Contains(committed, path) && a.cameWith(incoming, path)
+	})
+
+	a.judge(ctx, state{moves: slices.Concat(moves, incoming)})
+	if len(committed) > 0 {
+		tips := append(repo.BranchTips(ctx), head)
+		for i, move := range slices.Backward(moves) {
+			if slices.Contains(tips, move.To) && slices.ContainsFunc(moves[:i+1], func(m git.Move) bool { return m.Authored }) {
+				a.judge(ctx, state{move.To, moves[:i+1]})
+				tips = slices.DeleteFunc(tips, func(tip string) bool { return tip == move.To })
+			}
+		}
+	}
+	for _, f := range owed(a.clauses, a.changed, a.companions) {
+		a.violations = append(a.violations, violation{Finding: f})
+	}
+	return a, nil
+}
+
+// cameWith reports a file that is just as an unfinished merge brought it.
+func (a *audit) cameWith(incoming []git.Move, path string) bool {
+	return slices.ContainsFunc(incoming, func(move git.Move) bool {
+		theirs, _ := a.textAt(move.To, path)
+		ours, _ := a.workingText(path)
+		return theirs == ours || theirs != nil && ours != nil && sameText(*theirs, *ours)
+	})
+}
+
+// textAt is workingText for a commit.
+func (a *audit) textAt(commit, path string) (*string, bool) {
+	if commit == "" {
+		return nil, false
+	}
+	text, err := a.blobs.Text(commit + ":" + path)
+	if err != nil {
+		return nil, !errors.Is(err, fs.ErrNotExist)
+	}
+	return &text, true
+}
+
+func (a *audit) text(s state, path string) (*string, bool) {
+	if s.commit == "" {
+		return a.workingText(path)
+	}
+	return a.textAt(s.commit, path)
+}
+
+func (a *audit) judge(ctx context.Context, s state) {
+	// A file that the turn renamed takes its old violations along. Git cannot see
+	// the rename while the new name is untracked, so all that went is pooled.
+	moved := tally{}
+	for _, path := range a.changed {
+		if _, exists := a.text(s, path); !exists {
+			for key, n := range a.allowance(s, path) {
+				moved[key] += n
+			}
+		}
+	}
+	for _, path := range a.changed {
+		text, exists := a.text(s, path)
+		existed := a.existed(s, path)
+		if exists || existed {
+			a.judgePath(ctx, s, revision{path: path, created: !existed, deleted: !exists})
+		}
+		if was, wasDirty := a.Dirty[path]; wasDirty && !was.Counted {
+			continue
+		}
+		findings, silenced := findIn(a.comparable(path), path, text)
+		if len(findings)+len(silenced) == 0 {
+			continue
+		}
+		allowed := moved
+		if existed {
+			allowed = a.allowance(s, path)
+		}
+		for _, f := range beyond(allowed, "", a.oldFirst(findings, path)) {
+			a.report(violation{f, s.commit})
+		}
+		for _, f := range beyond(allowed, silencedMark, silenced) {
+			a.remarks = append(a.remarks, remark(f.Rule, path, "an exception (pathrule:ignore) was added"))
+		}
+	}
+}
+
+func (a *audit) judgePath(ctx context.Context, s state, r revision) {
+	if knowledge.Within(r.path, knowledge.ApprovedDir) {
+		a.remarks = append(a.remarks, approvalChanged(r))
+	}
+	for _, f := range a.revise(ctx, a.clauses, r).findings {
+		if f.Check.Kind == knowledge.Protect { // a generator may have made the change
+			a.remarks = append(a.remarks, f)
+		} else {
+			a.report(violation{f, s.commit})
+		}
+	}
+}
+
+// report adds a violation, unless another state has shown it already.
+func (a *audit) report(v violation) {
+	if !slices.ContainsFunc(a.violations, func(known violation) bool {
+		return known.commit != v.commit && known.Path == v.Path && samenessOf(known.Finding) == samenessOf(v.Finding)
+	}) {
+		a.violations = append(a.violations, v)
+	}
+}
+
+// comparable leaves out, for a file that was uncommitted, the clauses that
+// came into force since it was counted.
+func (a *audit) comparable(path string) []*clause {
+	if _, wasDirty := a.Dirty[path]; !wasDirty {
+		return a.clauses
+	}
+	return slices.DeleteFunc(slices.Clone(a.clauses), func(c *clause) bool { return !slices.Contains(a.Rules, c.fingerprint()) })
+}
+
+// existed reports whether a file was there at the start, or was brought in since.
+func (a *audit) existed(s state, path string) bool {
+	if _, there := a.textAt(a.Head, path); there || a.Dirty[path].Version != "" {
+		return true
+	}
+	return slices.ContainsFunc(s.moves, func(move git.Move) bool {
+		_, there := a.textAt(move.To, path)
+		return there && !move.Authored && !slices.ContainsFunc(s.moves, func(own git.Move) bool {
+			_, before := a.textAt(own.From, path)
+			_, after := a.textAt(own.To, path)
+			return own.Authored && after && !before
+		})
+	})
+}
+
+// allowance is what a file may hold: what it held at the start, plus what the
+// steps that the turn did not author added in all. Leaving a branch and coming
+// back cancels out, so it excuses none of the turn's own commits.
+func (a *audit) allowance(s state, path string) tally {
+	at := func(commit string) tally {
+		text, _ := a.textAt(commit, path)
+		return tallyOf(a.clauses, path, text)
+	}
+	allowed, brought := at(a.Head), tally{}
+	for key, n := range a.Dirty[path].Counts {
+		allowed[key] = max(allowed[key], n)
+	}
+	for _, move := range s.moves {
+		if move.Authored {
+			continue
+		}
+		for key, n := range at(move.To) {
+			brought[key] += n
+		}
+		for key, n := range at(move.From) {
+			brought[key] -= n
+		}
+	}
+	for key, n := range brought {
+		allowed[key] += max(n, 0)
+	}
+	return allowed
+}
+
+// oldFirst puts last the findings on lines that the file did not have at the
+// start, so that those take the blame.
+func (a *audit) oldFirst(findings []knowledge.Finding, path string) []knowledge.Finding {
+	before, _ := a.textAt(a.Head, path)
+	if before == nil {
+		return findings
+	}
+	old, _ := findIn(a.clauses, path, before)
+	fresh := risen(old, findings)
+	return append(slices.DeleteFunc(findings, func(f knowledge.Finding) bool {
+		return slices.ContainsFunc(fresh, func(g knowledge.Finding) bool { return g.Start == f.Start && samenessOf(g) == samenessOf(f) })
+	}), fresh...)
+}
+
+// beyond uses up an allowance, and returns the findings that it does not cover.
+func beyond(allowed tally, mark string, findings []knowledge.Finding) []knowledge.Finding {
+	return slices.DeleteFunc(findings, func(f knowledge.Finding) bool {
+		key := mark + fingerprint(f)
+		allowed[key]--
+		return allowed[key] >= 0
+	})
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/git"
+	"pathrule/store"
+)
+
+// Files lists the workspace's files that git does not ignore, as they are now.
+func (ws *Workspace) Files(ctx context.Context) ([]string, error) {
+	return listFiles(ctx, ws.Root, ws.Root)
+}
+
+// listFiles lists an absolute folder, by paths relative to the workspace's root.
+func listFiles(ctx context.Context, root, dir string) ([]string, error) {
+	repo, ok := git.Find(dir)
+	if !ok {
+		return walkFiles(ctx, root, dir)
+	}
+	below, _ := disk.Rel(repo.Root, dir)
+	names, nested, err := repo.Files(ctx, below)
+	if err != nil {
+		return walkFiles(ctx, root, dir)
+	}
+	if prefix, _ := disk.Rel(root, repo.Root); prefix != "" {
+		for i, name := range names {
+			names[i] = prefix + "/" + name
+		}
+	}
+	for _, name := range nested {
+		more, err := listNested(ctx, root, filepath.Join(repo.Root, name))
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, more...)
+	}
+	return names, nil
+}
+
+// listNested lists a repository inside the workspace, unless it is a workspace itself.
+func listNested(ctx context.Context, root, dir string) ([]string, error) {
+	_, checkedOut := git.At(dir)
+	if s, ok := store.Open(dir); !checkedOut || !ok || s.Root != root {
+		return nil, nil
+	}
+	return listFiles(ctx, root, dir)
+}
+
+// walkFiles stands in where git cannot list. Nothing is then known to be ignored.
+func walkFiles(ctx context.Context, root, dir string) ([]string, error) {
+	var names []string
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return nil // an unreadable folder holds nothing to check
+		}
+		if !entry.IsDir() {
+			if name, _ := disk.Rel(root, path); !strings.EqualFold(entry.Name(), ".git") {
+				names = append(names, name)
+			}
+			return nil
+		}
+		if entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		if _, nested := git.At(path); nested && path != dir {
+			more, err := listNested(ctx, root, path)
+			names = append(names, more...)
+			if err != nil {
+				return err
+			}
+			return fs.SkipDir
+		}
+		return ctx.Err()
+	})
+	return names, err
+}

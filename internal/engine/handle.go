@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"pathrule/internal/action"
+	"pathrule/internal/conversation"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+	"pathrule/internal/release"
+	"pathrule/store"
+)
+
+// Handle answers one event from an agent's client.
+func Handle(ctx context.Context, event action.Event) action.Reply {
+	if event.Probe {
+		return action.Reply{Decision: knowledge.Deny, Reason: "pathrule " + release.Version + " answered this test call."}
+	}
+	c := newCall(event)
+	if err := c.load(ctx); err != nil {
+		return c.failed(err)
+	}
+	if !c.governed() {
+		return action.Reply{}
+	}
+	if c.Moment == action.Start || c.Moment == action.Prompt {
+		c.beginTurn(ctx)
+	}
+	memory := conversation.Open(store.StateDir(), c.conversationID())
+	defer memory.Close()
+
+	var reply action.Reply
+	switch c.Moment {
+	case action.BeforeTool:
+		reply = c.beforeTool(ctx, memory)
+	case action.Stop:
+		memory.Close() // verifying can take minutes, and subagents may still be working
+		reply, _ = c.endTurn(ctx, func(id, path string) bool { return memory.Get(askedFact(id, path)) != "" })
+		return reply
+	}
+	reply.Context = paragraphs(reply.Context, c.deliver(memory))
+	reply.Notice = paragraphs(reply.Notice, c.notice(memory))
+	return reply
+}
+
+func askedFact(id, path string) string { return "asked " + id + " " + path }
+
+// governed reports whether any workspace of the call has a use for pathrule.
+// Elsewhere a hook leaves no trace.
+func (c *call) governed() bool {
+	for _, s := range c.sites {
+		if s.Config.Present || len(s.Items) > 0 || len(s.Problems) > 0 || s.store.HasFiles() {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *call) conversationID() string {
+	if c.Agent.Conversation == "" {
+		return ""
+	}
+	return c.Agent.Client + " " + c.Agent.Conversation
+}
+
+func (c *call) beforeTool(ctx context.Context, memory *conversation.Conversation) action.Reply {
+	verdict := c.judge(ctx, func(file string) bool { return memory.Get("created "+file) != "" })
+	if verdict.Decision() != knowledge.Deny {
+		for _, file := range verdict.created {
+			memory.Set("created "+file, "yes")
+		}
+		for _, objection := range verdict.Objections {
+			if objection.Decision == knowledge.Ask {
+				memory.Set(askedFact(objection.ID, objection.Path), "yes")
+			}
+		}
+	}
+	return action.Reply{Decision: verdict.Decision(), Reason: verdict.Reason(), Context: verdict.advice()}
+}
+
+// failed answers when the rules cannot be loaded. Only a change waits for that.
+func (c *call) failed(err error) action.Reply {
+	message := "pathrule could not load its rules: " + plain.Line(err.Error())
+	if c.Moment == action.BeforeTool && len(c.effects.Changes) > 0 {
+		return action.Reply{Decision: knowledge.Ask, Reason: message}
+	}
+	return action.Reply{Notice: message}
+}
+
+// notice tells the user, once in a conversation, of files that pathrule cannot
+// use as they are written.
+func (c *call) notice(memory *conversation.Conversation) string {
+	const most = 5
+	if c.Mute {
+		return ""
+	}
+	var lines []string
+	tell := func(s *site, line string) {
+		if len(lines) < most && memory.Set("noticed "+s.Root+" "+line, "yes") {
+			lines = append(lines, "pathrule: "+plain.Line(plain.Clip(line, bodyLength)))
+		}
+	}
+	for _, s := range c.sites {
+		if err := s.Outdated(); err != nil {
+			tell(s, err.Error())
+			continue
+		}
+		for _, problem := range s.Problems {
+			if problem.Severity == knowledge.Error || problem.Source == knowledge.ConfigFile {
+				tell(s, problem.String())
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func paragraphs(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "\n\n" + second
+}

@@ -1,0 +1,191 @@
+package engine
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"pathrule/internal/action"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/scratch"
+)
+
+func strictRule(header string) string { return "---\nenforcement: strict\n" + header + "\n---\n" }
+
+// governed makes a committed repository in which every strict rule is in force.
+func governed(t *testing.T, files map[string]string) *scratch.Repo {
+	t.Helper()
+	r := scratch.New(t, files)
+	if _, _, err := Init(r.Root); err != nil {
+		t.Fatal(err)
+	}
+	ws := opened(t, r)
+	for _, item := range ws.Items {
+		if !item.Strict {
+			continue
+		}
+		proposal, err := ws.Review(t.Context(), item.ID)
+		if err == nil {
+			_, err = ws.Approve(t.Context(), proposal)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.Commit("set up")
+	return r
+}
+
+func opened(t *testing.T, r *scratch.Repo) *Workspace {
+	t.Helper()
+	ws, err := Open(t.Context(), r.Root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ws
+}
+
+func attempt(t *testing.T, dir string, call action.Action) action.Reply {
+	return Handle(t.Context(), action.Event{Moment: action.BeforeTool, Dir: dir, Action: call})
+}
+
+func changing(changes ...action.Change) action.Action {
+	return action.Action{Effects: action.Effects{Changes: changes}}
+}
+
+func TestJudge(t *testing.T) {
+	r := governed(t, map[string]string{
+		".pathrule/rules/no-sql.md":  strictRule("title: Use the store\npath: /api\nchecks:\n  - forbid: 'sql\\.\\w+'\n    message: Pool it.\n    fix: store.Open") + "Why it matters.",
+		".pathrule/rules/licence.md": strictRule("path: /lib\nchecks:\n  - require: Licence\n    action: ask"),
+		".pathrule/rules/gen.md":     strictRule("globs: ['*.pb.go']\nchecks:\n  - protect: all"),
+		".pathrule/rules/db.md":      strictRule("path: /db\nchecks:\n  - protect: existing\n  - filename: '^\\d+\\.sql$'"),
+		".pathrule/rules/pnpm.md":    strictRule("path: /web\nchecks:\n  - forbid_command: npm install"),
+		".pathrule/rules/todo.md":    "---\nchecks:\n  - forbid: TODO\n---\n",
+		".gitignore":                 "*.tmp\ncache/\n",
+		"api/old.go":                 "sql.Open\n",
+		"other/raw.go":               "sql.Open\n",
+		"lib/bare.go":                "old\n",
+		"gen/a.pb.go":                "generated\n",
+		"cache/b.pb.go":              "downloaded\n",
+		"db/1.sql":                   "released\n",
+		"web/package.json":           "{}",
+	})
+	r.Git("checkout", "-qb", "feature")
+	r.Write("db/2.sql", "draft\n")
+	r.Symlink("api", "door")
+	r.Commit("draft")
+	r.Write("api/huge.go", strings.Repeat("x", knowledge.MaxFile+1))
+
+	write := func(name, text string) action.Action {
+		return changing(action.Change{Op: action.Write, Path: r.Root + "/" + name, Rewrite: action.Text(text)})
+	}
+	edit := func(name string, rewrite action.Rewrite) action.Action {
+		return changing(action.Change{Op: action.Edit, Path: r.Path(name), Rewrite: rewrite})
+	}
+	run := func(script string) action.Action { return action.Action{Script: script} }
+	const pass, ask, deny = knowledge.Pass, knowledge.Ask, knowledge.Deny
+	for name, c := range map[string]struct {
+		call action.Action
+		want knowledge.Decision
+		says string
+	}{
+		"a new violation":            {write("api/a.go", "\nsql.Open\n"), deny, "api/a.go:2: `sql.Open` breaks rule no-sql (\"Use the store\"): Pool it. Write `store.Open` instead.\n  The rule says: Why it matters."},
+		"outside the node":           {write("apis/a.go", "sql.Open"), pass, ""},
+		"an old violation kept":      {write("api/old.go", "x\r\n  sql.Open // moved\r\n"), pass, ""},
+		"one more of an old kind":    {write("api/old.go", "a(sql.Open)\nsql.Open\n"), deny, "api/old.go:1:"},
+		"swapped for another":        {write("api/old.go", "sql.Exec\n"), deny, "sql.Exec"},
+		"through a link":             {write("door/a.go", "sql.Open"), deny, "api/a.go:1"},
+		"through ..":                 {write("other/../api/a.go", "sql.Open"), deny, "no-sql"},
+		"an ignored file":            {write("api/a.tmp", "sql.Open"), pass, ""},
+		"an ignore comment":          {write("api/a.go", "sql.Open // pathrule:ignore no-sql test"), ask, "exception"},
+		"ignoring an advisory rule":  {write("api/a.go", "// TODO pathrule:ignore todo test"), pass, ""},
+		"an advisory finding":        {write("a.go", "TODO"), pass, "a.go:1: `TODO` breaks rule todo"},
+		"a new file that lacks text": {write("lib/new.go", "x"), ask, "licence"},
+		"an old file that lacks it":  {write("lib/bare.go", "new"), pass, ""},
+		"at the size limit":          {write("api/a.go", strings.Repeat("x", knowledge.MaxFile)), pass, ""},
+		"past the size limit":        {write("api/a.go", strings.Repeat("x", knowledge.MaxFile+1)), ask, "10 MiB"},
+		"editing a huge file":        {edit("api/huge.go", action.Text("x")), ask, "10 MiB"},
+		"huge, under no rule":        {write("a.go", strings.Repeat("x", knowledge.MaxFile+1)), pass, ""},
+		"an edit that fails":         {edit("api/old.go", func(string) (string, error) { return "", errors.New("no match") }), pass, ""},
+		"an unknown result":          {run("sed -i s/a/sql.Open/ api/old.go"), pass, ""},
+		"a heredoc":                  {run("cat > api/a.go <<EOF\nsql.Open\nEOF"), deny, "no-sql"},
+		"built in two steps":         {run("printf sql. > api/a.go; printf Open >> api/a.go"), deny, "no-sql"},
+		"moved within the scope":     {run("mv api/old.go api/new.go"), pass, ""},
+		"moved into the scope":       {run("mv other/raw.go api/"), deny, "api/raw.go:1"},
+		"a folder moved in":          {run("mv other api/sub"), deny, "api/sub/raw.go:1"},
+		"copied":                     {run("cp api/old.go api/new.go"), deny, "no-sql"},
+		"a protected file":           {run("sed -i s/a/b/ gen/a.pb.go"), deny, "rule gen"},
+		"its folder deleted":         {run("rm -r gen"), deny, "rule gen"},
+		"its folder moved":           {run("mv gen old"), deny, "rule gen"},
+		"ignored output deleted":     {run("rm -r cache"), pass, ""},
+		"a formatter on the parent":  {run("gofmt -w ."), pass, ""},
+		"a released file":            {write("db/1.sql", "x"), deny, "rule db"},
+		"a file of this branch":      {write("db/2.sql", "x"), pass, ""},
+		"a good name":                {write("db/3.sql", "x"), pass, ""},
+		"a bad name":                 {write("db/three.sql", "x"), deny, "rule db"},
+		"a command from the scope":   {run("cd web && env CI=1 npm install"), deny, "rule pnpm"},
+		"a command aimed at it":      {run("npm install --prefix=web"), deny, "rule pnpm"},
+		"a command elsewhere":        {run("npm install"), pass, ""},
+		"an approval":                {write(".pathrule/approved/x.yaml", ""), deny, "pathrule.approvals"},
+		"a rule":                     {write(".pathrule/rules/no-sql.md", "TODO"), pass, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			reply := attempt(t, r.Root, c.call)
+			if reply.Decision != c.want || !strings.Contains(reply.Reason+reply.Context, c.says) {
+				t.Errorf("%v, want %v saying %q\n%s\n%s", reply.Decision, c.want, c.says, reply.Reason, reply.Context)
+			}
+		})
+	}
+
+	t.Run("the workspace is the file's", func(t *testing.T) {
+		if reply := attempt(t, t.TempDir(), write("api/a.go", "sql.Open")); reply.Decision != deny {
+			t.Errorf("got %+v", reply)
+		}
+	})
+	t.Run("an edited rule only proposes", func(t *testing.T) {
+		r.Write(".pathrule/rules/no-sql.md", strictRule("path: /other\nchecks:\n  - forbid: Exec"))
+		if reply := attempt(t, r.Root, write("api/a.go", "sql.Open")); reply.Decision != deny {
+			t.Errorf("the approved check: %+v", reply)
+		}
+		if reply := attempt(t, r.Root, write("other/a.go", "Exec")); reply.Decision != pass || !strings.Contains(reply.Context, "`Exec` breaks") {
+			t.Errorf("the proposed check: %+v", reply)
+		}
+	})
+}
+
+func TestUnreadableApprovalAsksOnlyInItsScope(t *testing.T) {
+	r := scratch.New(t, map[string]string{
+		".pathrule/rules/r.md":      strictRule("path: /api\nchecks:\n  - forbid: x"),
+		".pathrule/approved/r.yaml": "<<<<<<< HEAD\n",
+	})
+	for name, want := range map[string]knowledge.Decision{"api/a.go": knowledge.Ask, "web/a.go": knowledge.Pass} {
+		reply := attempt(t, r.Root, changing(action.Change{Op: action.Write, Path: r.Path(name), Rewrite: action.Text("y")}))
+		if reply.Decision != want || !strings.Contains(reply.Notice, "approved/r.yaml") {
+			t.Errorf("%s: %+v", name, reply)
+		}
+	}
+}
+
+func TestEditorSeesChecksThatNeedAChange(t *testing.T) {
+	r := governed(t, map[string]string{
+		".pathrule/rules/gen.md": strictRule("path: /gen\nchecks:\n  - protect: all"),
+		".pathrule/rules/db.md":  strictRule("path: /db\nchecks:\n  - protect: existing\n  - filename: '^\\d'"),
+		"db/old.sql":             "a\n",
+	})
+	ws := opened(t, r)
+	for _, c := range []struct {
+		path, text string
+		want       knowledge.Severity
+	}{
+		{"gen/a.go", "", knowledge.Warning}, {"db/old.sql", "a\r\n", ""}, {"db/old.sql", "b\n", knowledge.Error},
+		{"db/new.sql", "", knowledge.Error}, {"db/1.sql", "", ""},
+	} {
+		var got knowledge.Severity
+		for _, f := range ws.Check(t.Context(), c.path, c.text) {
+			got += f.Severity
+		}
+		if got != c.want {
+			t.Errorf("%s holding %q: %q, want %q", c.path, c.text, got, c.want)
+		}
+	}
+}
