@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// app is what every command shares: the streams, and the folder given by -C.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	dir            string
+}
+
+// workDir is the absolute folder in which the command runs.
+func (a *app) workDir() (string, error) {
+	if !disk.IsDir(a.dir) {
+		return "", fmt.Errorf("-C %s: no such folder", a.dir)
+	}
+	return filepath.Abs(a.dir)
+}
+
+// open loads the workspace in which the command runs.
+func (a *app) open(ctx context.Context) (*engine.Workspace, error) {
+	dir, err := a.workDir()
+	if err != nil {
+		return nil, err
+	}
+	ws, err := engine.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return ws, ws.Outdated()
+}
+
+// locate turns a path from the command line into one in the workspace. A node
+// such as /apps/web is understood too, unless the machine has such a path.
+func (a *app) locate(ws *engine.Workspace, arg string) (string, error) {
+	file := arg
+	if !filepath.IsAbs(arg) && !strings.HasPrefix(arg, "/") {
+		dir, err := a.workDir()
+		if err != nil {
+			return "", err
+		}
+		file = filepath.Join(dir, strings.ReplaceAll(arg, `\`, "/"))
+	}
+	if path, inside := ws.Rel(file); inside {
+		return path, nil
+	}
+	if node, err := knowledge.ParseNode(arg); err == nil && strings.HasPrefix(arg, "/") && (disk.Exists(ws.Abs(node[1:])) || !disk.Exists(arg)) {
+		return node[1:], nil
+	}
+	return "", fmt.Errorf("%s is outside the workspace %s; use -C to run in another", arg, ws.Root)
+}
+
+// warn prints mistakes in the workspace's files, and returns whether any is an error.
+func (a *app) warn(problems []knowledge.Problem) (failed bool) {
+	for _, problem := range problems {
+		if problem.Severity != knowledge.Hint {
+			fmt.Fprintln(a.stderr, plain.Line(problem.String()))
+		}
+		failed = failed || problem.Severity == knowledge.Error
+	}
+	return failed
+}
+
+// completeID completes a first argument with the ids of the items that keep accepts.
+func (a *app) completeID(keep func(*knowledge.Item) bool) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		var ids []cobra.Completion
+		if ws, err := a.open(cmd.Context()); err == nil && len(args) == 0 {
+			for _, item := range ws.Items {
+				if keep(item) {
+					ids = append(ids, cobra.CompletionWithDesc(plain.Line(item.ID), plain.Line(item.Title)))
+				}
+			}
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func anyItem(*knowledge.Item) bool { return true }

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+func init() { register(newApproveCommand) }
+
+func newApproveCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "approve ID",
+		Short:             "Put a strict rule in force",
+		Long:              "Show a strict rule's checks, run its examples, count what breaks it today and, once you\nagree, copy it to .pathrule/approved/. That copy is what is enforced.",
+		GroupID:           groupEnforce,
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeID(func(item *knowledge.Item) bool { return item.Strict && item.State() != knowledge.InForce }),
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask for confirmation")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ws, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		proposal, err := ws.Review(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		id := plain.Line(proposal.Rule.ID)
+		if proposal.Current {
+			fmt.Fprintf(a.stdout, "%s is in force already, as written.\n", id)
+			return nil
+		}
+		a.printProposal(proposal)
+		if !*yes {
+			if err := a.confirm("Put it in force?"); err != nil {
+				return err
+			}
+		}
+		source, err := ws.Approve(cmd.Context(), proposal)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(a.stdout, "%s is in force. Commit %s to put it in force for your team.\n", id, plain.Line(source))
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) printProposal(proposal engine.Proposal) {
+	const shown = 5
+	w, rule := a.stdout, proposal.Rule
+	fmt.Fprintf(w, "%s: %s\n", plain.Line(rule.ID), paint(w, bold, plain.Line(rule.Title)))
+	printChecks(w, rule.Scope, rule.Checks)
+	if old := rule.Approval; old != nil && !old.Unreadable {
+		fmt.Fprintln(w, "This replaces what is in force now:")
+		printChecks(w, old.Scope, old.Checks)
+	}
+	if len(rule.Examples) > 0 {
+		fmt.Fprintf(w, "Examples: %d, none failing.\n", len(rule.Examples))
+	}
+	if len(proposal.Hits) == 0 {
+		fmt.Fprintln(w, "0 hits in the workspace today.")
+		return
+	}
+	fmt.Fprintf(w, "%s in the workspace today. Agents are stopped only on new ones; `pathrule check` reports them all.\n", plain.Count(len(proposal.Hits), "hit"))
+	for _, hit := range proposal.Hits[:min(shown, len(proposal.Hits))] {
+		fmt.Fprintln(w, " ", hitLine(hit))
+	}
+}
+
+func (a *app) confirm(question string) error {
+	if !isTerminal(a.stdin) {
+		return errors.New("a person must confirm this, and there is no terminal; scripts pass --yes")
+	}
+	fmt.Fprintf(a.stderr, "%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return errors.New("not confirmed; nothing was changed")
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/engine"
+)
+
+func init() { register(newCheckCommand) }
+
+func newCheckCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "check [PATH...]",
+		Short:   "Check files against the rules",
+		Long:    "Check files against the rules: the whole workspace, or the files and folders named.\nExits 1 if a rule in force is broken, or a rule's own file has an error.",
+		GroupID: groupEnforce,
+	}
+	format := formatFlag(cmd)
+	var span engine.Span
+	cmd.Flags().BoolVar(&span.Staged, "staged", false, "only what the staged content makes worse")
+	cmd.Flags().StringVar(&span.Since, "since", "", "only what has become worse since HEAD parted from `REF`")
+	cmd.MarkFlagsMutuallyExclusive("staged", "since")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ws, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		paths, err := a.locateExisting(ws, args)
+		if err != nil {
+			return err
+		}
+		var report engine.Report
+		if span.Staged || cmd.Flags().Changed("since") {
+			report, err = ws.CheckChange(cmd.Context(), span, paths)
+		} else {
+			report, err = ws.CheckPaths(cmd.Context(), paths)
+		}
+		if err != nil {
+			return err
+		}
+		return a.printReport(ws, report, format)
+	}
+	return cmd
+}
+
+func (a *app) locateExisting(ws *engine.Workspace, args []string) ([]string, error) {
+	var paths []string
+	for _, arg := range args {
+		path, err := a.locate(ws, arg)
+		if err != nil {
+			return nil, err
+		}
+		if !disk.Exists(ws.Abs(path)) {
+			return nil, fmt.Errorf("%s: no such file or folder", arg)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// choice is a flag that takes one of a few words. The first is its default.
+type choice struct {
+	value string
+	valid []string
+}
+
+func choiceFlag(cmd *cobra.Command, name, usage string, valid ...string) *choice {
+	c := &choice{valid[0], valid}
+	cmd.Flags().Var(c, name, usage+": "+strings.Join(valid, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(valid, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return c
+}
+
+// formatFlag adds --format with text, json and any others.
+func formatFlag(cmd *cobra.Command, others ...string) *choice {
+	return choiceFlag(cmd, "format", "output format", append([]string{"text", "json"}, others...)...)
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return "string" }
+
+func (c *choice) Set(value string) error {
+	if c.value = strings.ToLower(value); !slices.Contains(c.valid, c.value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.valid, ", "))
+	}
+	return nil
+}
+
+func (c *choice) json() bool { return c.value == "json" }
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// printTable aligns rows of cells, which may hold any text.
+func (a *app) printTable(rows [][]string) error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = plain.Line(cell)
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// The colours that paint takes.
+const (
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+	bold   = "1"
+	faint  = "2"
+)
+
+// paint colours text that is going to a terminal.
+func paint(w io.Writer, colour, text string) string {
+	if !isTerminal(w) || os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[" + colour + "m" + text + "\x1b[0m"
+}
+
+func severityColour(severity knowledge.Severity) string {
+	if severity == knowledge.Error {
+		return red
+	}
+	return yellow
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+func init() { register(newShowCommand) }
+
+func newShowCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "show ID",
+		Short:             "Print one item in full, and what of it is in force",
+		GroupID:           groupItems,
+		Args:              takes(1, 1),
+		ValidArgsFunction: a.completeID(anyItem),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ws, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		item, err := ws.Item(args[0])
+		if err != nil {
+			return err
+		}
+		a.warn(slices.DeleteFunc(slices.Clone(ws.Problems), func(p knowledge.Problem) bool {
+			return p.Source != item.Source && (item.Approval == nil || p.Source != item.Approval.Source)
+		}))
+		if format.json() {
+			return a.printJSON(struct {
+				itemJSON
+				scopeJSON
+				Description string `json:"description"`
+				Body        string `json:"body"`
+			}{newItemJSON(item), newScopeJSON(item.Scope), item.Description, item.Body})
+		}
+		a.show(item)
+		return nil
+	}
+	return cmd
+}
+
+func (a *app) show(item *knowledge.Item) {
+	w := a.stdout
+	fmt.Fprintf(w, "%s\n%s: %s, in %s\n", paint(w, bold, plain.Line(item.Title)), plain.Line(item.ID), standing(item), plain.Line(item.Source))
+	approval := item.Approval
+	if approval != nil && !approval.Unreadable {
+		fmt.Fprintf(w, "Approved by %s on %s:\n", plain.Line(approval.By), approval.At.Format(time.DateOnly))
+		printChecks(w, approval.Scope, approval.Checks)
+	}
+	switch {
+	case approval == nil:
+		printChecks(w, item.Scope, item.Checks)
+	case item.Orphaned():
+		fmt.Fprintf(w, "Its rule file is gone. It stays in force until a person runs `pathrule revoke %s`.\n", plain.Line(item.ID))
+	case item.State() == knowledge.Changed:
+		fmt.Fprintln(w, "Proposed since, and not in force:")
+		printChecks(w, item.Scope, item.Checks)
+	}
+	for _, text := range []string{item.Description, item.Body} {
+		if text = strings.TrimSpace(text); text != "" {
+			fmt.Fprintf(w, "\n%s\n", plain.Text(text))
+		}
+	}
+}

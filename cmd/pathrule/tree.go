@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+func init() { register(newTreeCommand) }
+
+func newTreeCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "tree",
+		Short:   "Show the paths that hold items",
+		GroupID: groupItems,
+		Args:    takes(0, 0),
+	}
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ws, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		a.warn(ws.Problems)
+		if format.json() {
+			return a.printJSON(map[string]any{"nodes": treeJSON(ws.Tree())})
+		}
+		a.printTree(ws.Tree())
+		return nil
+	}
+	return cmd
+}
+
+type nodeJSON struct {
+	Path  string     `json:"path"`
+	Items []itemJSON `json:"items"`
+}
+
+func treeJSON(tree []engine.Node) []nodeJSON {
+	nodes := make([]nodeJSON, len(tree))
+	for i, node := range tree {
+		nodes[i].Path = node.Path
+		for _, item := range node.Items {
+			nodes[i].Items = append(nodes[i].Items, newItemJSON(item))
+		}
+	}
+	return nodes
+}
+
+func (a *app) printTree(tree []engine.Node) {
+	var above []string
+	for _, node := range tree {
+		for len(above) > 0 && !knowledge.Within(node.Path[1:], above[len(above)-1]) {
+			above = above[:len(above)-1]
+		}
+		indent := strings.Repeat("  ", len(above))
+		fmt.Fprintln(a.stdout, indent+paint(a.stdout, bold, plain.Line(node.Path)))
+		for _, item := range node.Items {
+			fmt.Fprintf(a.stdout, "%s  - %s: %s %s\n", indent, plain.Line(item.ID), plain.Line(item.Title), paint(a.stdout, faint, "("+standing(item)+")"))
+		}
+		above = append(above, node.Path[1:])
+	}
+}
