@@ -38,8 +38,8 @@ func (c cursor) event() action.Event {
 		// Only the start gives an id.
 		agent.ID, agent.Role = cmp.Or(c.text("subagent_id", "subagent_type"), "subagent"), c.text("subagent_type")
 	}
-	if t := c.tool(at); t.name == "Shell" {
-		at = at.enter(t.text("cwd", "working_directory"))
+	if t := c.tool(at); t.name == "Shell" && t.text("cwd", "working_directory") != "" {
+		at = c.root().enter(t.text("cwd", "working_directory"))
 	}
 	e := c.common(name, agent, at, cursorAction)
 	if status := c.text("status"); e.Moment == action.Stop && (status == "aborted" || status == "error") {
