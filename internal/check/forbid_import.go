@@ -22,12 +22,7 @@ func (c *Check) forbidImport(f *File) []Match {
 		module := c.spec.Modules[i]
 		m := c.match(module, "Importing "+quote(module)+" is not allowed here.")
 		m.Start, m.End = imported.Start, imported.End
-		if imported.From.Under(module) {
-			m.Start, m.End = imported.From.Start, imported.From.End
-		}
-		if len(matches) == 0 || matches[len(matches)-1].Start != m.Start {
-			matches = append(matches, m)
-		}
+		matches = append(matches, m)
 	}
 	return matches
 }
