@@ -45,20 +45,21 @@ func (t trial) judge(checks []*Check, example knowledge.Example) string {
 		files = likelyFiles(example.Text)
 	}
 	// An example is written in one language, so one that bears it out is enough.
-	var tripped *Check
-	for _, name := range files {
-		i := slices.IndexFunc(checks, func(c *Check) bool { return t.trips(c, name, example) })
-		if example.Bad == (i >= 0) {
-			return ""
+	// But a language that cannot read an import at all does not excuse it.
+	i := slices.IndexFunc(checks, func(c *Check) bool {
+		if example.Bad || c.spec.Kind == knowledge.ForbidImport {
+			return slices.ContainsFunc(files, func(name string) bool { return t.trips(c, name, example) })
 		}
-		if i >= 0 {
-			tripped = checks[i]
-		}
+		return !slices.ContainsFunc(files, func(name string) bool { return !t.trips(c, name, example) })
+	})
+	if example.Bad == (i >= 0) {
+		return ""
 	}
 	if example.Bad {
-		return "no check catches the bad example " + quote(example.Text) + "; widen a check or correct the example"
+		return "no check catches the bad example " + quote(stableText(example.Text)) + "; widen a check or correct the example"
 	}
-	return "the good example " + quote(example.Text) + " breaks \"" + string(tripped.spec.Kind) + ": " +
+	tripped := checks[i]
+	return "the good example " + quote(stableText(example.Text)) + " breaks \"" + string(tripped.spec.Kind) + ": " +
 		tripped.spec.Value + strings.Join(tripped.spec.Modules, ", ") + "\"; narrow the check or correct the example"
 }
 
@@ -119,18 +120,17 @@ func looksLikePath(text string) bool {
 
 // exampleFiles names a file in each known language that a scope singles out.
 func exampleFiles(scope knowledge.Scope) (files []string) {
-	for _, glob := range slices.Concat(scope.Globs, scope.Nodes) {
-		names := []string{glob}
-		if before, rest, ok := strings.Cut(path.Base(glob), "{"); ok {
-			choices, after, _ := strings.Cut(rest, "}")
-			names = nil
-			for choice := range strings.SplitSeq(choices, ",") {
-				names = append(names, before+choice+after)
+	globs := scope.Globs
+	if len(globs) == 0 {
+		globs = scope.Nodes
+	}
+	for _, glob := range globs {
+		before, rest, _ := strings.Cut(path.Base(glob), "{")
+		choices, after, _ := strings.Cut(rest, "}")
+		for choice := range strings.SplitSeq(choices, ",") {
+			if name := before + choice + after; syntax.Known(name) {
+				files = append(files, name)
 			}
-		}
-		files = append(files, slices.DeleteFunc(names, func(name string) bool { return !syntax.Known(name) })...)
-		if len(files) > 0 && len(scope.Globs) > 0 && glob == scope.Globs[len(scope.Globs)-1] {
-			break // the globs decide, even under a folder called next.js
 		}
 	}
 	return files
@@ -139,24 +139,6 @@ func exampleFiles(scope knowledge.Scope) (files []string) {
 // likelyFiles stands in where the scope names no language.
 func likelyFiles(text string) []string {
 	files := []string{"a.tsx", "a.go", "a.py", "a.rs", "a.java", "a.cs"}
-	// Reading an import in a language that has no such statement would let any good example pass.
-	switch first, _, _ := strings.Cut(strings.TrimSpace(text), " "); {
-	case first == "use":
-		return []string{"a.rs"}
-	case first == "using":
-		return []string{"a.cs"}
-	case first == "from":
-		return []string{"a.py"}
-	case strings.Contains(text, "require(") || strings.Contains(text, "import("):
-		return []string{"a.tsx", "a.py"}[:1+strings.Count(first[:1], "#")]
-	case first == "import" && strings.ContainsAny(text, `"'`):
-		if strings.Contains(text, "from") || strings.Contains(text, "'") {
-			return []string{"a.tsx"}
-		}
-		return []string{"a.go"}
-	case first == "import":
-		return []string{"a.py", "a.java"}
-	}
 	if strings.Contains(text, "-- ") {
 		files = append(files, "a.sql")
 	}

@@ -95,7 +95,8 @@ func (f *File) unixView() *view {
 }
 
 func (f *File) contains(p *pattern) bool {
-	return p.search(f.view(p)).next(0) != nil
+	search := p.search(f.view(p))
+	return search.next(0) != nil
 }
 
 func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }

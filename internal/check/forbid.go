@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -113,7 +114,10 @@ func (c *Check) groupNamed(text string) (group, length int) {
 		for length < len(rest) && syntax.IsWord(rest[length]) {
 			length++
 		}
-		group = c.value.regexp().SubexpIndex(rest[:length])
+		group = slices.Index(c.value.analyse().tree.CapNames(), rest[:length])
+		if length == 0 {
+			return -1, 0
+		}
 	}
 	switch {
 	case !braced:

@@ -11,6 +11,11 @@ type view struct {
 	text    string
 	skipped int   // the length of the byte order mark
 	crlf    []int // the line feeds in text that lost a carriage return
+
+	set                     *Set
+	hits                    [][]int // by the set's slots; nil until a check asks
+	lowered                 string
+	foldingRead, foldsOddly bool
 }
 
 func newView(text string) *view {

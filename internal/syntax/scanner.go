@@ -175,7 +175,7 @@ func (s *scanner) blockComment(block pair) {
 }
 
 // commonMarkers open a comment in some language or other. The longer come first.
-var commonMarkers = [...]string{"<!--", "{{/*", "<%#", "//", "/*", "(*", "{-", "{#", "--", "::", "REM", "#", ";", "%", "'", `"`, "!"}
+var commonMarkers = [...]string{"<!--", "{{/*", "<%#", "//", "/*", "(*", "{-", "{#", "--", "::", "REM", "#", ";", "%", "'", "!"}
 
 // unknown marks only whole lines, and only after markers that seldom start a line of code.
 func (s *scanner) unknown() {
