@@ -1,0 +1,50 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+)
+
+// add creates an item at the node of a file or folder.
+func (s *server) add(ctx context.Context, args arguments) (any, error) {
+	if args.Kind != knowledge.Rule && args.Kind != knowledge.Memory && args.Kind != knowledge.Skill {
+		return nil, fmt.Errorf("%q is no kind of item; use rule, memory or skill", args.Kind)
+	}
+	ws, path, err := s.locate(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	return s.create(ctx, ws, engine.Draft(args.Kind, args.ID, args.Title, path))
+}
+
+// forbid creates a proposal from text that is selected in a file.
+func (s *server) forbid(ctx context.Context, args arguments) (any, error) {
+	ws, path, err := s.locate(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	rule, err := ws.Forbidding(path, args.Text)
+	if err != nil {
+		return nil, err
+	}
+	return s.create(ctx, ws, rule)
+}
+
+func (s *server) create(ctx context.Context, ws *engine.Workspace, item knowledge.Item) (any, error) {
+	if err := ws.Outdated(); err != nil {
+		return nil, err
+	}
+	source, err := ws.Add(item)
+	if err != nil {
+		return nil, err
+	}
+	s.reload(ws)
+	file := s.uriOf(ws, source)
+	if err := s.showFile(ctx, file, nil); err != nil { // the file is there all the same
+		s.log("cannot open %s: %v", source, err)
+	}
+	return fileResult{file}, nil
+}

@@ -1,0 +1,147 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// approve puts a rule in force, if a person says yes to what it would enforce.
+func (s *server) approve(ctx context.Context, args arguments) (any, error) {
+	ws, rule, err := s.savedRule(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	if s.unsaved(ws.Abs(rule.Source)) {
+		return nil, fmt.Errorf("save %s first: what is approved is the file on disk", rule.Source)
+	}
+	if rule.State() == knowledge.InForce {
+		s.show(protocol.MessageTypeInfo, rule.ID+" is in force already.")
+		return nil, nil
+	}
+	proposal, err := ws.Review(ctx, rule.Source)
+	if err != nil {
+		return nil, err
+	}
+	question := fmt.Sprintf("Approve %s?\nIn %s, agents will be held to:\n%s\n%s", rule.ID, rule.Scope, listChecks(rule.Checks), today(proposal.Hits))
+	if rule.Approval != nil {
+		question += "\nThis replaces the approval in force."
+	}
+	if yes, err := s.confirm(ctx, question, "Approve"); !yes {
+		return nil, err
+	}
+	source, err := ws.Approve(ctx, proposal)
+	if err != nil {
+		return nil, err
+	}
+	s.reload(ws)
+	s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s is in force. Commit %s to share it.", rule.ID, source))
+	return fileResult{s.uriOf(ws, source)}, nil
+}
+
+func (s *server) revoke(ctx context.Context, args arguments) (any, error) {
+	ws, rule, err := s.savedRule(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	if rule.Approval == nil {
+		return nil, fmt.Errorf("%s is not in force, so there is nothing to revoke", rule.ID)
+	}
+	approved := *rule
+	approved.Scope, approved.Checks = rule.Approval.Scope, rule.Approval.Checks
+	hits, err := ws.Hits(ctx, &approved)
+	if err != nil {
+		return nil, err
+	}
+	question := fmt.Sprintf("Revoke %s?\nIn %s, agents will no longer be held to:\n%s\n%s", rule.ID, approved.Scope, listChecks(approved.Checks), today(hits))
+	if yes, err := s.confirm(ctx, question, "Revoke"); !yes {
+		return nil, err
+	}
+	if _, err := ws.Revoke(rule.Source); err != nil {
+		return nil, err
+	}
+	s.reload(ws)
+	s.show(protocol.MessageTypeInfo, rule.ID+" is no longer in force.")
+	return fileResult{s.uriOf(ws, rule.Approval.Source)}, nil
+}
+
+// savedRule returns the item that a file on disk holds or approves.
+func (s *server) savedRule(file uri.URI) (*engine.Workspace, *knowledge.Item, error) {
+	ws, path, err := s.locate(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	rule, err := ws.Item(path)
+	if err != nil || !strings.Contains(path, "/") { // Item would take a file's bare name for an id
+		return nil, nil, fmt.Errorf("%s is not a saved rule; rules are the files under %s", path, knowledge.RulesDir)
+	}
+	return ws, rule, ws.Outdated()
+}
+
+// unsaved reports whether the editor shows other text than the disk has. Editors
+// drop byte order marks, even out line ends and add a final one.
+func (s *server) unsaved(path string) bool {
+	b, doc := s.bufferAt(path)
+	if b == nil {
+		return false
+	}
+	even := func(text string) string {
+		return strings.TrimRight(strings.ReplaceAll(disk.Text([]byte(text)), "\r\n", "\n"), "\n")
+	}
+	saved, err := disk.Read(path, knowledge.MaxItem)
+	return err != nil || even(string(saved)) != even(doc.text)
+}
+
+// listChecks leaves nothing out: it is what the person says yes to. The marks
+// keep it readable where an editor joins the lines.
+func listChecks(checks []knowledge.Check) string {
+	var lines []string
+	for _, c := range checks {
+		lines = append(lines, "• "+plain.Line(c.String()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func today(hits []knowledge.Finding) string {
+	const examples = 3
+	if len(hits) == 0 {
+		return "→ Today: no hits."
+	}
+	var places []string
+	for _, hit := range hits[:min(len(hits), examples)] {
+		places = append(places, placeOf(hit))
+	}
+	if len(hits) > examples {
+		places = append(places, "…")
+	}
+	return fmt.Sprintf("→ Today: %s (%s).", countHits(hits), strings.Join(places, ", "))
+}
+
+// explainState says what the state in a rule's lens means.
+func (s *server) explainState(_ context.Context, args arguments) (any, error) {
+	_, rule, err := s.typedRule(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	var meaning string
+	switch rule.State() {
+	case knowledge.Advisory:
+		meaning = "is advisory: agents are told, and never stopped. To enforce it, give it a check, set `enforcement: strict` and approve it."
+	case knowledge.Proposed:
+		meaning = "is proposed: its checks only warn until a person approves it."
+	case knowledge.InForce:
+		meaning = fmt.Sprintf("is in force, approved by %s.", rule.Approval.By)
+	case knowledge.Changed:
+		meaning = fmt.Sprintf("differs from its approval. %s stays in force until a person approves the change or revokes it.", rule.Approval.Source)
+	}
+	s.show(protocol.MessageTypeInfo, rule.ID+" "+meaning)
+	return nil, nil
+}

@@ -1,0 +1,152 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+)
+
+const (
+	commandApprove = "pathrule.server.approve"
+	commandRevoke  = "pathrule.server.revoke"
+	commandCheck   = "pathrule.server.check"
+	commandOpen    = "pathrule.server.open"
+	commandAdd     = "pathrule.server.add"
+	commandForbid  = "pathrule.server.forbid"
+	commandChoose  = "pathrule.server.choose"
+	commandHits    = "pathrule.server.hits"
+	commandState   = "pathrule.server.state"
+)
+
+var commands = []struct {
+	name string
+	run  func(*server, context.Context, arguments) (any, error)
+}{
+	{commandApprove, (*server).approve},
+	{commandRevoke, (*server).revoke},
+	{commandCheck, (*server).checkWorkspaces},
+	{commandOpen, (*server).open},
+	{commandAdd, (*server).add},
+	{commandForbid, (*server).forbid},
+	{commandChoose, (*server).choose},
+	{commandHits, (*server).showHits},
+	{commandState, (*server).explainState},
+}
+
+func commandNames() []string {
+	var names []string
+	for _, command := range commands {
+		names = append(names, command.name)
+	}
+	return names
+}
+
+// arguments is the one argument of every command, and of pathrule/applicable.
+type arguments struct {
+	URI   uri.URI        `json:"uri"`
+	Kind  knowledge.Kind `json:"kind,omitempty"`
+	ID    string         `json:"id,omitempty"`
+	Title string         `json:"title,omitempty"`
+	Text  string         `json:"text,omitempty"`
+
+	progress protocol.ProgressToken
+}
+
+// fileResult names the file that a command wrote or removed.
+type fileResult struct {
+	URI uri.URI `json:"uri"`
+}
+
+func commandOf(title, name string, args arguments) protocol.Command {
+	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{encode(args)}}
+}
+
+// executeCommand fails only for a malformed request. A command that cannot be
+// carried out tells the person why and returns null, since several editors keep
+// a request's error to their log.
+func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
+	i := slices.Index(commandNames(), params.Command)
+	if i < 0 {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "unknown command %q", params.Command)
+	}
+	var args arguments
+	if len(params.Arguments) > 0 {
+		if err := decode(params.Arguments[0], &args); err != nil {
+			return nil, err
+		}
+	}
+	if !args.URI.IsFile() && (params.Command != commandCheck || !args.URI.IsZero()) {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, `%s takes {"uri": "file:..."}`, params.Command)
+	}
+	args.progress = params.WorkDoneToken
+	detach(ctx)
+	result, err := commands[i].run(s, ctx, args)
+	if err == nil {
+		return result, nil
+	}
+	if !errors.Is(err, context.Canceled) {
+		s.show(protocol.MessageTypeError, err.Error())
+	}
+	return nil, nil
+}
+
+// locate returns the workspace of a file or folder as it is on disk now, and the path in it.
+func (s *server) locate(file uri.URI) (*engine.Workspace, string, error) {
+	root, ok := engine.RootOf(file.FsPath())
+	if !ok {
+		return nil, "", fmt.Errorf("%s is %w", file.FsPath(), engine.ErrNoWorkspace)
+	}
+	ws := s.refresh(s.workspaceAt(root))
+	if ws == nil {
+		return nil, "", unloadable(root)
+	}
+	path, _ := ws.Rel(file.FsPath())
+	return ws, path, nil
+}
+
+func unloadable(root string) error {
+	return fmt.Errorf("the rules of %s cannot be loaded; the language server's log says why", root)
+}
+
+// reload shows at once what a command has written.
+func (s *server) reload(ws *engine.Workspace) { s.refresh(s.workspaceAt(ws.Root)) }
+
+func (s *server) open(ctx context.Context, args arguments) (any, error) {
+	return nil, s.showFile(ctx, args.URI, nil)
+}
+
+// choose opens one of the items that apply to a file.
+func (s *server) choose(ctx context.Context, args arguments) (any, error) {
+	ws, path, err := s.locate(args.URI)
+	if err != nil {
+		return nil, err
+	}
+	applied := applicable(ws, path)
+	if len(applied) == 0 {
+		return nil, fmt.Errorf("nothing applies to %s", path)
+	}
+	chosen := 0
+	if len(applied) > 1 {
+		var ids []string
+		for _, item := range applied[:min(len(applied), maxChoices)] {
+			if slices.Contains(ids, item.ID) { // agents' own files can share an id
+				ids = append(ids, item.Source)
+			} else {
+				ids = append(ids, item.ID)
+			}
+		}
+		message := summary(applied) + ". Open one, or hover over line 1 to read them all."
+		if chosen, err = s.ask(ctx, protocol.MessageTypeInfo, message, ids...); chosen < 0 {
+			return nil, err
+		}
+	}
+	return nil, s.showFile(ctx, s.uriOf(ws, applied[chosen].Source), nil)
+}

@@ -1,0 +1,48 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"pathrule/internal/engine"
+)
+
+func (s *server) completion(ctx context.Context, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	v := s.enter(ctx, params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	completions := v.ws.Complete(ctx, v.path, v.text, v.positionOffset(params.Position))
+	if len(completions) == 0 {
+		return nil, nil
+	}
+	list := &protocol.CompletionList{}
+	for i, c := range completions {
+		item := protocol.CompletionItem{
+			Label: c.Label, Kind: completionKind(c.Kind), SortText: protocol.NewOptional(fmt.Sprintf("%04d", i)),
+			TextEdit: &protocol.TextEdit{Range: v.offsetsRange(c.Start, c.End), NewText: c.Text},
+		}
+		if c.Doc != "" {
+			item.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdownBody(c.Doc)}
+		}
+		// Paths come one folder at a time, so the editor must ask again.
+		list.IsIncomplete = list.IsIncomplete || c.Kind == engine.CompletesFolder || c.Kind == engine.CompletesFile
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
+
+func completionKind(kind engine.CompletionKind) protocol.CompletionItemKind {
+	switch kind {
+	case engine.CompletesKey:
+		return protocol.CompletionItemKindProperty
+	case engine.CompletesFolder:
+		return protocol.CompletionItemKindFolder
+	case engine.CompletesFile:
+		return protocol.CompletionItemKindFile
+	default:
+		return protocol.CompletionItemKindEnumMember
+	}
+}

@@ -1,0 +1,20 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+)
+
+// definition goes from an ignore comment to its rule.
+func (s *server) definition(ctx context.Context, params *protocol.DefinitionParams) (*protocol.Location, error) {
+	v := s.enter(ctx, params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	ignore, ok := v.ws.IgnoredAt(v.path, v.text, v.positionOffset(params.Position))
+	if !ok {
+		return nil, nil
+	}
+	return &protocol.Location{URI: s.uriOf(v.ws, ignore.Item.Source)}, nil
+}

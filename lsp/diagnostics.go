@@ -1,0 +1,136 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// name is the server's, and the source of its diagnostics.
+const name = "pathrule"
+
+const (
+	maxDiagnostics = 1000 // in one file; a pattern that matches everywhere must not freeze the editor
+	maxHinted      = 5    // rules that the hint names
+	maxTitle       = 120  // bytes
+	maxMessage     = 1000 // bytes
+)
+
+// keepDiagnosed publishes a buffer's diagnostics whenever they may have changed.
+// Each buffer has its own goroutine, so a huge file delays no other.
+func (s *server) keepDiagnosed(b *buffer) {
+	for {
+		select {
+		case <-b.dirty:
+			s.contain(func() { s.diagnose(b) })
+		case <-b.life.Done():
+			return
+		}
+	}
+}
+
+func (s *server) diagnose(b *buffer) {
+	s.mu.Lock()
+	doc, hints := b.document, s.hints
+	s.mu.Unlock()
+	params := protocol.PublishDiagnosticsParams{URI: doc.uri, Version: protocol.NewOptional(doc.version)}
+	if v := s.viewOf(b, doc); v != nil {
+		inspection, _ := v.inspect()
+		params.Diagnostics = append(s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), s.hint(v, cmp.Or(hints, v.ws.Config.Hints))...)
+	}
+
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	s.mu.Lock()
+	current := b.document == doc && b.life.Err() == nil
+	s.mu.Unlock()
+	if current {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, &params)
+	}
+}
+
+func (s *server) diagnostics(ws *engine.Workspace, m *mapper, findings []knowledge.Finding, problems []knowledge.Problem) []protocol.Diagnostic {
+	var all []protocol.Diagnostic
+	for _, problem := range problems[:min(len(problems), maxDiagnostics)] {
+		all = append(all, diagnostic(m.problemRange(problem), problem.Severity, problem.Message))
+	}
+	// Errors are the last to be left out.
+	kept := 0
+	for _, errors := range []bool{true, false} {
+		for _, f := range findings {
+			if (f.Severity == knowledge.Error) == errors && kept < maxDiagnostics {
+				all = append(all, s.findingDiagnostic(ws, m, f))
+				kept++
+			}
+		}
+	}
+	if left := len(findings) - kept; left > 0 {
+		all = append(all, diagnostic(m.offsetsRange(m.line(0)), knowledge.Warning,
+			fmt.Sprintf("%s not shown, past the limit of %d; `pathrule check` lists them all", plain.Count(left, "more finding"), maxDiagnostics)))
+	}
+	return all
+}
+
+func (s *server) findingDiagnostic(ws *engine.Workspace, m *mapper, f knowledge.Finding) protocol.Diagnostic {
+	message := plain.Clip(f.Message, maxMessage)
+	if !f.InForce && f.Rule.State() != knowledge.Advisory {
+		message += " (proposed)"
+	}
+	d := diagnostic(m.offsetsRange(m.findingOffsets(f)), f.Severity, message)
+	d.Code, d.CodeDescription.Href = protocol.String(f.Rule.ID), s.uriOf(ws, f.Rule.Source)
+	return d
+}
+
+func diagnostic(at protocol.Range, severity knowledge.Severity, message string) protocol.Diagnostic {
+	d := protocol.Diagnostic{Range: at, Source: protocol.NewOptional(name), Message: protocol.String(plain.Text(message))}
+	switch severity {
+	case knowledge.Error:
+		d.Severity = protocol.DiagnosticSeverityError
+	case knowledge.Warning:
+		d.Severity = protocol.DiagnosticSeverityWarning
+	default:
+		d.Severity = protocol.DiagnosticSeverityHint
+	}
+	return d
+}
+
+// hint names the rules of a file on its first line.
+func (s *server) hint(v *view, hints knowledge.Hints) []protocol.Diagnostic {
+	if hints == knowledge.HintsOff {
+		return nil
+	}
+	var rules []*knowledge.Item
+	for _, item := range applicable(v.ws, v.path) {
+		if item.Kind == knowledge.Rule && item.Source != v.path && (hints == knowledge.HintsAll || item.Priority == knowledge.High) {
+			rules = append(rules, item.Item)
+		}
+	}
+	if len(rules) == 0 {
+		return nil
+	}
+	var titles []string
+	for _, rule := range rules[:min(len(rules), maxHinted)] {
+		titles = append(titles, titleOf(rule))
+	}
+	if left := len(rules) - len(titles); left > 0 {
+		titles = append(titles, fmt.Sprintf("and %d more", left))
+	}
+	// Some editors underline a hint, so it takes one word and not the line.
+	_, end := v.line(0)
+	word, _, _ := strings.Cut(v.text[:end], " ")
+	d := diagnostic(v.offsetsRange(0, len(word)), knowledge.Hint, "Rules here: "+strings.Join(titles, " · "))
+	if len(rules) == 1 {
+		d.Code, d.CodeDescription.Href = protocol.String(rules[0].ID), s.uriOf(v.ws, rules[0].Source)
+	}
+	return []protocol.Diagnostic{d}
+}
+
+func titleOf(item *knowledge.Item) string {
+	return plain.Clip(plain.Line(cmp.Or(item.Title, item.ID)), maxTitle)
+}

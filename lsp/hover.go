@@ -1,0 +1,103 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// A hover shares its box with the language's own, so it is kept short.
+const (
+	maxBody    = 2000 // bytes of one item's body
+	maxHover   = 8000 // bytes, after which items are given without their bodies
+	maxHovered = 50   // items
+)
+
+func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	v := s.enter(ctx, params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	offset := v.positionOffset(params.Position)
+	if key, ok := engine.KeyAt(v.path, v.text, offset); ok {
+		return hoverOf(v.offsetsRange(key.Start, key.End), "**"+markdownLine(key.Name)+"**\n\n"+markdownBody(key.Doc)), nil
+	}
+
+	var items []*knowledge.Item
+	var at protocol.Range
+	add := func(item *knowledge.Item, start, end int) {
+		if len(items) == 0 {
+			at = v.offsetsRange(start, end)
+		}
+		if !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	for _, f := range v.findingsAt(offset, offset) {
+		start, end := v.findingOffsets(f)
+		add(f.Rule, start, end)
+	}
+	if ignore, ok := v.ws.IgnoredAt(v.path, v.text, offset); ok {
+		add(ignore.Item, ignore.Start, ignore.End)
+	}
+	applied := applicable(v.ws, v.path)
+	for _, mention := range engine.MentionsAt(applied, v.text, offset) {
+		if mention.Item.Source != v.path {
+			add(mention.Item, mention.Start, mention.End)
+		}
+	}
+	if start, end := v.line(0); params.Position.Line == 0 {
+		for _, item := range applied {
+			add(item.Item, start, end)
+		}
+	}
+	if len(items) == 0 {
+		return nil, nil
+	}
+	return hoverOf(at, s.cards(v.ws, items)), nil
+}
+
+func hoverOf(at protocol.Range, markdown string) *protocol.Hover {
+	return &protocol.Hover{Range: &at, Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: markdown}}
+}
+
+func (s *server) cards(ws *engine.Workspace, items []*knowledge.Item) string {
+	var cards []string
+	size := 0
+	for _, item := range items[:min(len(items), maxHovered)] {
+		cards = append(cards, s.card(ws, item, size < maxHover))
+		size += len(cards[len(cards)-1])
+	}
+	if left := len(items) - len(cards); left > 0 {
+		cards = append(cards, fmt.Sprintf("And %d more, which `pathrule context` lists.", left))
+	}
+	return strings.Join(cards, "\n\n---\n\n")
+}
+
+func (s *server) card(ws *engine.Workspace, item *knowledge.Item, full bool) string {
+	facts, body := string(item.Kind), cmp.Or(strings.TrimSpace(item.Body), item.Description)
+	switch item.Kind {
+	case knowledge.Rule:
+		facts += fmt.Sprintf(" · %s priority · %s", item.Priority, item.State().Label())
+	case knowledge.Skill:
+		body = item.Description
+	}
+	// An item with no header takes its title from its first heading.
+	if first, rest, _ := strings.Cut(body, "\n"); strings.TrimSpace(strings.TrimLeft(first, "#")) == item.Title {
+		body = strings.TrimSpace(rest)
+	}
+	card := fmt.Sprintf("**%s** · %s", markdownLine(titleOf(item)), facts)
+	if full && body != "" {
+		card += "\n\n" + markdownBody(plain.Clip(body, maxBody))
+	}
+	return card + fmt.Sprintf("\n\n[%s](%s) · applies to %s",
+		markdownLine(item.Source), s.uriOf(ws, item.Source), codeSpan(plain.Clip(item.Scope.String(), maxTitle)))
+}

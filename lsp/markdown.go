@@ -1,0 +1,148 @@
+package lsp
+
+import (
+	"strings"
+	"unicode"
+
+	"pathrule/internal/plain"
+)
+
+// A rule comes from whoever wrote the repository, and an editor runs what a
+// link in a hover tells it to. So of a rule's Markdown only emphasis, lists,
+// quotes, headings and code are kept. Links, images and HTML show as typed.
+
+// markdownBody makes a rule's body safe to render.
+func markdownBody(text string) string {
+	var out []string
+	lines := strings.Split(plain.Text(text), "\n")
+	for i := 0; i < len(lines); i++ {
+		line := strings.TrimLeft(lines[i], " \t")
+		indent := lines[i][:len(lines[i])-len(line)]
+		switch fence := fenceOf(line); {
+		case fence != "":
+			var code []string
+			for i++; i < len(lines) && !closes(fence, lines[i]); i++ {
+				code = append(code, strings.TrimPrefix(lines[i], indent))
+			}
+			out = append(out, codeBlock(line[len(fence):], code))
+		case strings.HasPrefix(line, "|"): // in a rendered table, a pipe would end a code span
+			rows := []string{line}
+			for ; i+1 < len(lines) && strings.HasPrefix(strings.TrimSpace(lines[i+1]), "|"); i++ {
+				rows = append(rows, strings.TrimSpace(lines[i+1]))
+			}
+			out = append(out, codeBlock("", rows))
+		case strings.Trim(line, "-:> \t") == "": // nor may a row of dashes make one
+			out = append(out, indent+escapeInline(line, ":"))
+		case strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
+			out = append(out, indent+"####"+escapeInline(strings.TrimLeft(line, "#"), ""))
+		default:
+			out = append(out, indent+escapeInline(line, ""))
+		}
+	}
+	return strings.Trim(strings.Join(out, "\n"), "\n")
+}
+
+// markdownLine makes a title or a message safe to put inside a line.
+func markdownLine(text string) string { return escapeInline(plain.Line(text), "*_]") }
+
+// fenceOf returns the fence that a line opens a code block with, if any.
+func fenceOf(line string) string {
+	for _, mark := range []string{"`", "~"} {
+		if info := strings.TrimLeft(line, mark); len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
+			return line[:len(line)-len(info)]
+		}
+	}
+	return ""
+}
+
+func closes(fence, line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == ""
+}
+
+// codeBlock starts at the margin, with a fence that its lines cannot close, so
+// that every renderer agrees on where it ends.
+func codeBlock(language string, lines []string) string {
+	language = strings.TrimSpace(language)
+	if end := strings.IndexFunc(language, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }); end >= 0 {
+		language = language[:end]
+	}
+	code := strings.Join(lines, "\n")
+	fence := strings.Repeat("`", max(3, longestTicks(code)+1))
+	return "\n" + fence + language + "\n" + code + "\n" + fence
+}
+
+func codeSpan(text string) string {
+	text = plain.Line(text)
+	ticks := strings.Repeat("`", longestTicks(text)+1)
+	if len(ticks) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+func longestTicks(text string) int {
+	longest := 0
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	return longest
+}
+
+// escapeInline keeps a line's code spans and escapes, outside them, whatever
+// could start a link, a tag or a fence, and the characters in also.
+func escapeInline(line, also string) string {
+	var out strings.Builder
+	for i := 0; i < len(line); {
+		rest, size := line[i:], 1
+		switch {
+		case rest[0] == '`':
+			ticks, span := leadingSpan(rest)
+			if span == "" {
+				out.WriteString(strings.Repeat("\\`", ticks))
+			}
+			out.WriteString(span)
+			i += max(ticks, len(span))
+			continue
+		case rest[0] == '\\' && len(rest) > 1 && strings.IndexByte("*_#[]<>|", rest[1]) >= 0:
+			size = 2 // the author's own escape
+		case strings.IndexByte(`\[<|`+also, rest[0]) >= 0, strings.HasPrefix(rest, "~~~"), startsEntity(rest),
+			// A bare address becomes a link, and takes the next escape or backtick with it.
+			strings.HasPrefix(rest, "://"), rest[0] == '.' && strings.EqualFold(line[max(i-3, 0):i], "www"):
+			out.WriteByte('\\')
+		}
+		out.WriteString(rest[:size])
+		i += size
+	}
+	return out.String()
+}
+
+// leadingSpan returns how many backticks text starts with, and the code span
+// that they open, if it is closed.
+func leadingSpan(text string) (ticks int, span string) {
+	run := func(at int) int { return len(text[at:]) - len(strings.TrimLeft(text[at:], "`")) }
+	ticks = run(0)
+	for i := ticks; i < len(text); i += max(run(i), 1) {
+		if run(i) == ticks {
+			return ticks, text[:i+ticks]
+		}
+	}
+	return ticks, ""
+}
+
+func startsEntity(text string) bool {
+	return len(text) > 1 && text[0] == '&' && (text[1] == '#' || unicode.IsLetter(rune(text[1])))
+}
+
+// notice makes text fit for a message box, which is plain text except that VS
+// Code turns [label](scheme:target) into a link.
+func notice(text string) string {
+	parts := strings.Split(plain.Text(text), "](")
+	for i, part := range parts[1:] {
+		scheme, _, found := strings.Cut(part, ":")
+		if found && scheme != "" && strings.TrimFunc(scheme, unicode.IsLetter) == "" {
+			parts[i+1] = " " + part
+		}
+	}
+	return strings.Join(parts, "](")
+}

@@ -1,0 +1,181 @@
+// Package lsp is pathrule's language server. It shows what the engine says, and
+// holds no rule logic.
+//
+// Messages are read in order on one goroutine, which only applies edits. A
+// request takes its document there and is answered from another goroutine, and
+// diagnostics are computed on a third, so nothing slow holds up typing.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"pathrule/internal/knowledge"
+	"pathrule/internal/lspwire"
+)
+
+// ErrNoShutdown reports an editor that sent "exit" before "shutdown". The
+// protocol asks for exit code 1 then.
+var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
+
+// Serve talks to one editor until it says to exit, closes in, or its process is
+// gone, or until ctx is done. It closes neither stream, and may leave a read of
+// in pending. The editor is told the version.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
+	return newServer(version).serve(ctx, in, out)
+}
+
+type server struct {
+	version string
+	routes  map[string]jsonrpc2.Handler
+	conn    jsonrpc2.Conn
+	life    context.Context // ends when the server does
+	end     context.CancelCauseFunc
+	phase   phase    // belongs to the goroutine that reads
+	editor  features // fixed by initialize
+	changes chan struct{}
+
+	// publishing is held from the test that diagnostics are current until they
+	// are written, so that older ones never follow newer. It is taken before mu.
+	publishing sync.Mutex
+
+	mu         sync.Mutex // never held across I/O
+	hints      knowledge.Hints
+	folders    []folder
+	buffers    map[uri.URI]*buffer
+	workspaces map[string]*workspace // by root
+	requests   map[jsonrpc2.ID]context.CancelFunc
+	tasks      map[protocol.ProgressToken]context.CancelFunc
+}
+
+func newServer(version string) *server {
+	s := &server{
+		version: version, changes: make(chan struct{}, 1),
+		buffers: map[uri.URI]*buffer{}, workspaces: map[string]*workspace{},
+		requests: map[jsonrpc2.ID]context.CancelFunc{}, tasks: map[protocol.ProgressToken]context.CancelFunc{},
+	}
+	s.routes = map[string]jsonrpc2.Handler{
+		protocol.MethodInitialize:                         request(s.initialize),
+		protocol.MethodInitialized:                        notification(s.initialized),
+		protocol.MethodShutdown:                           request(s.shutdown),
+		protocol.MethodExit:                               notification(s.exit),
+		protocol.MethodCancelRequest:                      notification(s.cancelRequest),
+		protocol.MethodTextDocumentDidOpen:                notification(s.didOpen),
+		protocol.MethodTextDocumentDidChange:              notification(s.didChange),
+		protocol.MethodTextDocumentDidSave:                notification(s.didSave),
+		protocol.MethodTextDocumentDidClose:               notification(s.didClose),
+		protocol.MethodTextDocumentHover:                  request(s.hover),
+		protocol.MethodTextDocumentDefinition:             request(s.definition),
+		protocol.MethodTextDocumentCompletion:             request(s.completion),
+		protocol.MethodTextDocumentCodeAction:             request(s.codeAction),
+		protocol.MethodTextDocumentCodeLens:               request(s.codeLens),
+		protocol.MethodWorkspaceExecuteCommand:            request(s.executeCommand),
+		protocol.MethodWorkspaceDidChangeConfiguration:    notification(s.didChangeConfiguration),
+		protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification(s.didChangeFolders),
+		protocol.MethodWorkspaceDidChangeWatchedFiles:     notification(s.didChangeWatchedFiles),
+		protocol.MethodWindowWorkDoneProgressCancel:       notification(s.cancelProgress),
+		methodTree:       request(s.tree),
+		methodApplicable: request(s.applicable),
+	}
+	return s
+}
+
+func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	s.life, s.end = context.WithCancelCause(ctx)
+	s.conn = lspwire.NewConn(in, out, func() { s.end(nil) })
+	s.conn.Go(s.life, s.survive(s.dispatch))
+	<-s.life.Done()
+	if err := context.Cause(s.life); errors.Is(err, ErrNoShutdown) {
+		return err
+	}
+	return nil
+}
+
+// survive keeps the connection, which the library would close after a panic or
+// an error from a notification.
+func (s *server) survive(next jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
+		if !s.contain(func() { result, err = next(ctx, req) }) {
+			err = jsonrpc2.NewError(jsonrpc2.InternalError, "pathrule crashed on this message; the language server's log has the details")
+		}
+		if err != nil && !req.IsCall() {
+			s.log("%s: %v", req.Method(), err)
+			return nil, nil
+		}
+		return result, err
+	}
+}
+
+// contain runs work, and reports false if it panicked.
+func (s *server) contain(work func()) (ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	work()
+	return true
+}
+
+func (s *server) dispatch(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+	if err := s.phase.admit(req.Method()); err != nil {
+		return nil, err
+	}
+	handle, known := s.routes[req.Method()]
+	if !known {
+		return jsonrpc2.MethodNotFoundHandler(ctx, req)
+	}
+	return s.cancellable(ctx, req, handle)
+}
+
+// none is the parameters of a message that has none worth reading.
+type none = protocol.LSPAny
+
+func request[P, R any](handle func(context.Context, *P) (R, error)) jsonrpc2.Handler {
+	return func(ctx context.Context, req *jsonrpc2.Request) (any, error) {
+		var params P
+		if err := decode(req.Params(), &params); err != nil {
+			return nil, err
+		}
+		return handle(ctx, &params)
+	}
+}
+
+func notification[P any](handle func(*P)) jsonrpc2.Handler {
+	return request(func(_ context.Context, params *P) (any, error) {
+		handle(params)
+		return nil, nil
+	})
+}
+
+func decode(data []byte, into any) error {
+	if len(data) == 0 {
+		return nil
+	}
+	if err := protocol.Unmarshal(data, into); err != nil {
+		return jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
+	}
+	return nil
+}
+
+// encode is for the fields that the protocol leaves untyped.
+func encode(value any) protocol.LSPAny {
+	data, _ := protocol.Marshal(value) // the server's own values always encode
+	return data
+}
+
+func (s *server) notify(method string, params any) {
+	_ = s.conn.Notify(s.life, method, params) // fails only once the editor is gone
+}
+
+func (s *server) log(format string, args ...any) {
+	s.notify(protocol.MethodWindowLogMessage, &protocol.LogMessageParams{Type: protocol.MessageTypeError, Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,99 @@
+package lsp
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/uri"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/knowledge"
+)
+
+// What pathrule adds to the protocol, for an editor's side bar and status bar.
+const (
+	methodTree       = "pathrule/tree"
+	methodApplicable = "pathrule/applicable"
+	methodChanged    = "pathrule/changed"
+)
+
+type treeResult struct {
+	Workspaces []treeWorkspace `json:"workspaces"`
+}
+
+type treeWorkspace struct {
+	URI   uri.URI    `json:"uri"`
+	Name  string     `json:"name"`
+	Nodes []treeNode `json:"nodes"`
+}
+
+type treeNode struct {
+	Path  string     `json:"path"`
+	Items []treeItem `json:"items"`
+}
+
+type treeItem struct {
+	ID       string             `json:"id"`
+	Kind     knowledge.Kind     `json:"kind"`
+	Title    string             `json:"title"`
+	Priority knowledge.Priority `json:"priority"`
+	State    knowledge.State    `json:"state"`
+	URI      uri.URI            `json:"uri"`
+	Node     string             `json:"node,omitempty"`
+}
+
+type applicableResult struct {
+	Summary string     `json:"summary"`
+	Items   []treeItem `json:"items"`
+}
+
+func (s *server) treeItem(ws *engine.Workspace, item *knowledge.Item, node string) treeItem {
+	return treeItem{item.ID, item.Kind, titleOf(item), item.Priority, item.State(), s.uriOf(ws, item.Source), node}
+}
+
+func (s *server) tree(ctx context.Context, _ *none) (treeResult, error) {
+	detach(ctx)
+	var result treeResult
+	for _, w := range s.survey() {
+		ws := s.refresh(w)
+		if ws == nil {
+			continue
+		}
+		entry := treeWorkspace{URI: s.uriOf(ws, ""), Name: filepath.Base(ws.Root)}
+		for _, node := range ws.Tree() {
+			branch := treeNode{Path: node.Path}
+			for _, item := range node.Items {
+				branch.Items = append(branch.Items, s.treeItem(ws, item, ""))
+			}
+			entry.Nodes = append(entry.Nodes, branch)
+		}
+		result.Workspaces = append(result.Workspaces, entry)
+	}
+	return result, nil
+}
+
+// applicable answers for any file or folder in a workspace of the tree. Loading
+// another would announce a change, upon which the editor would ask again.
+func (s *server) applicable(ctx context.Context, params *arguments) (applicableResult, error) {
+	detach(ctx)
+	var result applicableResult
+	if !params.URI.IsFile() {
+		return result, nil
+	}
+	root, _ := engine.RootOf(params.URI.FsPath())
+	if !slices.ContainsFunc(s.survey(), func(w *workspace) bool { return w.root == root }) {
+		return result, nil
+	}
+	ws := s.snapshot(root)
+	if ws == nil {
+		return result, nil
+	}
+	path, _ := ws.Rel(params.URI.FsPath())
+	applied := applicable(ws, path)
+	result.Summary = summary(applied)
+	for _, item := range applied {
+		result.Items = append(result.Items, s.treeItem(ws, item.Item, item.Node))
+	}
+	return result, nil
+}
