@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -132,7 +133,7 @@ func TestRemovingInAnyOrderRestoresTheBytes(t *testing.T) {
 		doc = mustParse(t, edited, true)
 		for _, i := range r.Perm(len(lists)) {
 			n, _ := doc.Len(lists[i]...)
-			last := append(lists[i][:len(lists[i]):len(lists[i])], n-1)
+			last := slices.Concat(lists[i], Path{n - 1})
 			if !doc.Holds(map[string]any{"k": []int{i}}, last...) {
 				t.Fatalf("seed %d: %s is not in %q", seed, last, edited)
 			}
