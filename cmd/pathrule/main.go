@@ -8,5 +8,12 @@ import (
 )
 
 func main() {
-	os.Exit(run(context.Background(), os.Args[1:], &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}))
+	ctx, args := context.Background(), os.Args[1:]
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	// Agents wait for the hook at every step, so it builds no other command.
+	if len(args) > 0 && args[0] == "hook" {
+		runHook(ctx, args[1:], a)
+		os.Exit(exitFine)
+	}
+	os.Exit(run(ctx, args, a))
 }

@@ -48,8 +48,8 @@ func (c cursor) event() action.Event {
 	if c.text("failure_type") == "permission_denied" {
 		e.Action = action.Action{}
 	}
-	// Cursor documents context for these events alone.
-	e.Mute = name != "SessionStart" && e.Moment != action.AfterTool
+	// Context with a prompt or before a tool is undocumented, but users report that it arrives.
+	e.Mute = e.Mute || name == "SubagentStart"
 	return e
 }
 

@@ -54,11 +54,13 @@ func TestReplies(t *testing.T) {
 		{"codex/stop", deny, `"decision":"block","reason":"R"`},
 		{"codex/stop", ask, `"systemMessage":"R"`},
 
-		{"cursor/pre-tool-use-write", deny, `"permission":"deny","user_message":"R","agent_message":"R"`},
+		{"cursor/pre-tool-use-write", deny, `"permission":"deny","user_message":"R","agent_message":"R","additional_context":"C"`},
 		{"cursor/pre-tool-use-write", ask, `"permission":"deny","user_message":"` + consent + `","agent_message":"` + consent + `"`},
 		{"cursor/session-start", told, `"additional_context":"C"`},
 		{"cursor/post-tool-use-write", notice, `"additional_context":"Tell the user: N"`},
-		{"cursor/before-submit-prompt", told, ""},
+		{"cursor/before-submit-prompt", told, `"additional_context":"C"`},
+		{"cursor/pre-tool-use-write", told, `"additional_context":"C"`},
+		{"cursor/before-shell-execution", deny, `"permission":"deny","user_message":"R","agent_message":"R"`},
 		{"cursor/subagent-start", deny, ""},
 		{"cursor/stop", deny, `"followup_message":"[pathrule] R"`},
 
@@ -123,11 +125,11 @@ func TestLongRepliesAreCutReasonLast(t *testing.T) {
 }
 
 func TestFailureAsksAboutChangesAndCommandsOnly(t *testing.T) {
-	release := make(chan struct{})
-	defer close(release)
+	never := make(chan action.Reply)
+	defer close(never)
 	for cause, handle := range map[string]func(context.Context, action.Event) action.Reply{
 		"crashed (boom)": func(context.Context, action.Event) action.Reply { panic("boom") },
-		"time limit":     func(context.Context, action.Event) action.Reply { <-release; return action.Reply{} },
+		"time limit":     func(context.Context, action.Event) action.Reply { return <-never },
 	} {
 		for name, want := range map[string]knowledge.Decision{
 			"claude/pre-tool-write": knowledge.Ask, "claude/pre-tool-bash": knowledge.Ask, "codex/pre-tool-use-bash": knowledge.Deny,

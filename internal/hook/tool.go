@@ -112,7 +112,7 @@ func (t tool) search(mode string) action.Action {
 	if search.Pattern != "" && (t.flag("-i") || t.has("isRegexp")) { // VS Code always ignores case
 		search.Pattern = "(?i)" + search.Pattern
 	}
-	for _, glob := range strings.Fields(t.text("glob", "includePattern")) {
+	for glob := range strings.FieldsSeq(t.text("glob", "includePattern")) {
 		if excluded, ok := strings.CutPrefix(glob, "!"); ok {
 			search.Exclude = append(search.Exclude, excluded)
 		} else {

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"pathrule/internal/engine"
+	"pathrule/internal/hook"
+)
+
+func init() { register(newHookCommand) }
+
+const hookUse = "hook <claude|codex|cursor|copilot> [event]"
+
+const hookHelp = `An agent's client runs this around each step, with one JSON payload on stdin.
+It prints one reply or nothing, and always exits 0.
+
+Run "pathrule install-hooks" to register it, and "pathrule explain COMMAND" to
+see the verdict on a command line.`
+
+func newHookCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:                   hookUse,
+		Short:                 "Judge one step of an agent, read from stdin",
+		Long:                  hookHelp,
+		GroupID:               groupServers,
+		ValidArgs:             hook.Clients,
+		DisableFlagParsing:    true,
+		DisableFlagsInUseLine: true,
+		Run:                   func(cmd *cobra.Command, args []string) { runHook(cmd.Context(), args, a) },
+	}
+}
+
+// runHook cannot fail, because clients take an exit code of 2 for a deny, and
+// Copilot any but 0. For the same reason it passes over flags it does not know.
+func runHook(ctx context.Context, args []string, a *app) {
+	usage := "Usage: pathrule " + hookUse + "\n\n" + hookHelp
+	var words []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "-h" || arg == "--help":
+			fmt.Fprintln(a.stdout, usage)
+			return
+		case (arg == "-C" || arg == "--directory") && i+1 < len(args):
+			i++
+			if err := os.Chdir(args[i]); err != nil {
+				fmt.Fprintln(a.stderr, "pathrule:", err)
+			}
+		case !strings.HasPrefix(arg, "-"):
+			words = append(words, arg)
+		}
+	}
+	stdin, isFile := a.stdin.(*os.File)
+	if len(words) == 0 || !slices.Contains(hook.Clients, words[0]) || isFile && term.IsTerminal(int(stdin.Fd())) {
+		fmt.Fprintln(a.stderr, usage)
+		return
+	}
+	hook.Run(ctx, words, a.stdin, a.stdout, engine.Handle)
+}
