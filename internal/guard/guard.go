@@ -7,10 +7,13 @@ package guard
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pathrule/internal/action"
+	"pathrule/internal/disk"
 	"pathrule/internal/git"
 	"pathrule/internal/knowledge"
 )
@@ -28,7 +31,7 @@ type Scene struct {
 // Judge returns what the guards have against the effects of one call.
 func Judge(ctx context.Context, scene Scene, effects action.Effects) []action.Objection {
 	j := newJudge(ctx, scene)
-	j.judge(effects)
+	j.follow(effects)
 	return j.objections
 }
 
@@ -38,16 +41,85 @@ type judge struct {
 	ctx        context.Context
 	objections []action.Objection
 
+	// Facts that cost a system call, found when first needed.
 	ignoresCase func() bool
+	home        func() string // resolved
+	tempDirs    func() []string
 	landmarks   func() []landmark
+
+	// What the line has done so far. Paths are resolved.
+	checkouts   map[string]*checkout // by root
+	clones      []string
+	earlier     []change
+	moves       []change
+	made        map[string]bool
+	deleted     map[string][]string // by folder
+	shown       []shownFile
+	description *description // of the pull request that it opens
+
+	// Counts of work that has a bound.
+	scripts, ignoreChecks, walked int
 }
 
-func (j *judge) judge(effects action.Effects) {
+func newJudge(ctx context.Context, scene Scene) *judge {
+	j := &judge{Scene: scene, ctx: ctx, checkouts: map[string]*checkout{}, made: map[string]bool{}, deleted: map[string][]string{}}
+	j.ignoresCase = sync.OnceValue(func() bool {
+		return disk.IgnoresCase(filepath.Join(scene.Root, knowledge.Dir)) || disk.IgnoresCase(scene.Root)
+	})
+	j.home = sync.OnceValue(func() string { return through(scene.Home).real })
+	j.tempDirs = sync.OnceValue(tempDirs)
+	j.landmarks = sync.OnceValue(j.findLandmarks)
+	return j
+}
+
+// follow takes commands and changes in the order they would happen, since a
+// commit before a delete saves what a commit after it does not.
+func (j *judge) follow(effects action.Effects) {
+	changes := effects.Changes
 	for _, command := range effects.Commands {
+		for ; len(changes) > 0 && changes[0].Step < command.Step; changes = changes[1:] {
+			j.change(newChange(changes[0]))
+		}
+		j.command(command)
+	}
+	for _, c := range changes {
+		j.change(newChange(c))
+	}
+	for _, read := range effects.Reads {
+		j.readFile(read)
+	}
+}
+
+func (j *judge) command(command action.Command) {
+	switch name := program(command); {
+	case name == "git" || strings.HasPrefix(name, "git-"):
+		j.gitCommand(command)
+	case name == "gh":
+		j.pullRequest(command)
+	case name == "bfg" && len(command.Args) > 1:
+		j.objectToRewrite(name)
+	case among(name, "chmod husky lefthook pre-commit prek"):
+		j.hookTool(command)
+	default:
 		j.pathruleCommand(command)
 	}
-	for _, change := range effects.Changes {
-		j.ownFiles(newChange(change))
+}
+
+func (j *judge) change(c change) {
+	j.ownFiles(c)
+	j.gitDir(c)
+	j.disableHook(c)
+	j.delete(c)
+	j.overwriteWork(c)
+	j.changeSecret(c)
+
+	j.earlier = append(j.earlier, c)
+	if c.Op == action.Move {
+		j.moves = append(j.moves, c)
+	}
+	// What is moved into place is as precious, or as secret, as it was before.
+	if c.Path != "" && c.Op != action.Delete && c.Op != action.Move && !disk.Exists(c.to.real) {
+		j.made[c.to.real] = true
 	}
 }
 

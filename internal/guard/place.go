@@ -1,13 +1,11 @@
 package guard
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"pathrule/internal/action"
 	"pathrule/internal/disk"
@@ -162,14 +160,3 @@ func tempDirs() []string {
 	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return filepath.Dir(dir) == dir })
 }
-
-func newJudge(ctx context.Context, scene Scene) *judge {
-	j := &judge{Scene: scene, ctx: ctx}
-	j.ignoresCase = sync.OnceValue(func() bool {
-		return disk.IgnoresCase(filepath.Join(scene.Root, knowledge.Dir)) || disk.IgnoresCase(scene.Root)
-	})
-	j.landmarks = sync.OnceValue(j.findLandmarks)
-	return j
-}
-
-func (j *judge) home() string { return through(j.Home).real }

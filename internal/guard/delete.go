@@ -1,0 +1,204 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pathrule/internal/action"
+	"pathrule/internal/disk"
+	"pathrule/internal/git"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+// Folders and files that tools make again, whether or not git is told to ignore
+// them, and folders that usually hold build output. The second kind is trusted
+// only where git cannot say.
+const (
+	caches      = "node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .venv .DS_Store"
+	buildOutput = caches + " dist build out target coverage tmp venv .cache .next .turbo .gradle"
+)
+
+// inFolder reports whether any part of a relative path is among some names.
+func inFolder(rel, names string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(part string) bool { return among(part, names) })
+}
+
+// delete is write.wipe and write.delete.
+func (j *judge) delete(c change) {
+	if c.Op != action.Delete || !j.on(knowledge.GuardDelete, knowledge.GuardWipe) {
+		return
+	}
+	if c.Path == "" {
+		j.objectToUnresolved(c)
+		return
+	}
+	path, sweeps := c.to.real, c.Word == "*" || strings.HasSuffix(c.Word, "/*")
+	if strings.HasSuffix(c.Path, "/") { // rm -r link/ empties what the link leads to
+		path = disk.Resolve(c.Path)
+	}
+	whole := path
+	if sweeps && !strings.Contains(strings.TrimSuffix(c.Word, "*"), "*") {
+		whole = filepath.Dir(path)
+	}
+	if what := j.vital(whole); what != "" && j.Config.Guard(knowledge.GuardWipe) != knowledge.Pass {
+		j.object(knowledge.GuardWipe, whole, "This wipes %s, and nothing can bring it back. Delete the particular files you mean, by name.", what)
+		return
+	}
+	if !j.on(knowledge.GuardDelete) {
+		return
+	}
+	for _, moved := range j.moves { // a move to a temp folder is no way round
+		if j.within(moved.to.real, path) && disk.Exists(moved.from.real) {
+			j.deletePath(moved.from.real)
+		}
+	}
+	if filepath.Base(path) != "*" {
+		j.deletePath(path)
+		j.emptyFolder(path, sweeps)
+	} else if dir := filepath.Dir(path); !j.expendable(dir) {
+		j.objectToUnresolved(c)
+	}
+}
+
+func (j *judge) objectToUnresolved(c change) {
+	j.object(knowledge.GuardDelete, "", "What this deletes (%s) is known only when it runs, so it could be anything. List the files first, then delete them by name.", plain.Clip(c.Word, 80))
+}
+
+// vital names what a path is or holds that must never go, or returns "".
+func (j *judge) vital(path string) string {
+	switch {
+	case path == filepath.Dir(path):
+		return "the whole file system"
+	case j.within(j.home(), path) || j.same(path, j.Home):
+		return "the home directory"
+	case j.within(j.Root, path):
+		return "the workspace"
+	}
+	return ""
+}
+
+// expendable reports whether anything at all in a folder may go.
+func (j *judge) expendable(dir string) bool {
+	if !j.within(dir, j.Root) {
+		return j.temporary(dir, true) || j.ours(dir)
+	}
+	return !disk.Exists(dir) || j.loss(dir) == ""
+}
+
+func (j *judge) deletePath(path string) {
+	switch {
+	case j.within(path, j.Root):
+		if loss := j.loss(path); loss != "" {
+			j.object(knowledge.GuardDelete, path, "This deletes %s", loss)
+		}
+	case !j.temporary(path, false) && !j.ours(path):
+		j.object(knowledge.GuardDelete, path, "This deletes %s, which is outside the workspace and the temp folders, where git cannot bring it back. Leave it, or ask the user to delete it.", path)
+	}
+}
+
+// loss says what deleting a path in the workspace loses and what to do instead, or returns "".
+func (j *judge) loss(path string) string {
+	if !disk.Exists(path) || j.Created != nil && j.Created(path) && !disk.IsDir(path) {
+		return ""
+	}
+	name := j.show(path)
+	folder := disk.IsDir(path) && disk.Resolve(path) == path // a link goes alone
+	if j.secretAtStake(path) {
+		return name + ", a secret file that git does not hold. Leave it, or ask the user to delete it."
+	}
+	c := j.checkoutAt(filepath.Dir(path))
+	if path == j.Root {
+		c = j.checkoutAt(path)
+	}
+	if _, nested := git.At(path); nested && !j.ours(path) && !inFolder(name, caches) {
+		c = j.checkoutAt(path)
+	} else if j.ignored(c, path) {
+		return ""
+	}
+	pending, err := j.pendingAt(c, path)
+	if err != nil { // outside git a file is deleted as freely as it is edited
+		if folder && !j.ours(path) && !inFolder(name, buildOutput) {
+			return "the folder " + name + ", and git cannot say that it could bring it back. Delete the files you mean by name, or ask the user."
+		}
+		return ""
+	}
+	var files []string
+	for _, w := range pending {
+		if j.irreplaceable(w) {
+			files = append(files, w.file)
+		}
+	}
+	switch {
+	case len(files) > 0:
+		return "uncommitted work in " + j.list(files) + ", which git cannot bring back. Keep it first with a commit or `git stash push -u`, or ask the user."
+	case folder && len(j.trackedAt(path)) > 0:
+		return "the tracked folder " + name + " (" + plain.Count(len(j.trackedAt(path)), "file") + "). Delete only the files you mean, or ask the user."
+	}
+	return ""
+}
+
+// ignored answers for build output without the cost of a status, which grows
+// with the repository. For more than a few paths, one status is cheaper.
+func (j *judge) ignored(c *checkout, path string) bool {
+	const few = 3
+	if j.ignoreChecks++; j.ignoreChecks > few || c.repo == nil || c.loaded {
+		return false
+	}
+	rel, _ := disk.Rel(c.repo.Root, path)
+	return rel != "" && len(c.repo.Ignored(j.ctx, rel)) > 0
+}
+
+// irreplaceable reports whether losing pending work matters. Of ignored files, only secret ones do.
+func (j *judge) irreplaceable(w work) bool {
+	if w.Ignored {
+		return j.secretAtStake(w.file)
+	}
+	return w.modified() || !j.ours(w.file) && !inFolder(w.Path, caches) && filepath.Ext(w.Path) != ".pyc"
+}
+
+func (j *judge) secretAtStake(path string) bool {
+	return !inFolder(j.show(path), buildOutput) && j.secret(path) && !j.ours(path) && !disk.IsDir(path)
+}
+
+// emptyFolder catches a tracked folder that goes one file at a time, as with
+// a glob or find. sweeps means that the call asked for all that is in it.
+func (j *judge) emptyFolder(path string, sweeps bool) {
+	dir := filepath.Dir(path)
+	if !j.within(dir, j.Root) || !disk.Exists(path) {
+		return
+	}
+	if j.deleted[dir] = append(j.deleted[dir], path); !sweeps && len(j.deleted[dir]) < 2 {
+		return
+	}
+	tracked := j.trackedAt(dir)
+	if len(tracked) == 0 || len(tracked) > len(j.deleted[dir]) || len(tracked) == 1 && !sweeps {
+		return
+	}
+	stays := func(file string) bool {
+		return !slices.ContainsFunc(j.deleted[dir], func(gone string) bool { return j.same(gone, file) })
+	}
+	if !slices.ContainsFunc(tracked, stays) {
+		j.object(knowledge.GuardDelete, dir, "This deletes every file of the tracked folder %s. Delete only the files you mean, or ask the user.", j.show(dir))
+	}
+}
+
+// temporary reports whether a resolved path lies in a temp folder, or with
+// itself set, is one. A home directory that lies in one is still a home.
+func (j *judge) temporary(path string, itself bool) bool {
+	return slices.ContainsFunc(j.tempDirs(), func(temp string) bool {
+		inHome := j.within(path, j.home()) && !j.within(temp, j.home())
+		return j.within(path, temp) && (itself || !j.same(path, temp)) && !inHome
+	})
+}
+
+// ours reports whether this line or conversation made a resolved path, or a folder above it.
+func (j *judge) ours(path string) bool {
+	for ; path != filepath.Dir(path) && !j.within(j.Root, path); path = filepath.Dir(path) {
+		if j.made[path] || j.Created != nil && j.Created(path) {
+			return true
+		}
+	}
+	return false
+}

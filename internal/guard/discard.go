@@ -1,0 +1,301 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pathrule/internal/action"
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
+)
+
+const stashFirst = "Keep it first with `git stash push` or a commit, or name only the files that you changed yourself."
+
+// discard is git.discard for a subcommand that throws away the pending work that lost picks.
+func (g *gitCall) discard(safeWay string, lost func(work) bool) {
+	approvals := filepath.Join(g.Root, knowledge.ApprovedDir)
+	if g.disposable || !g.on(knowledge.GuardDiscard) && !disk.Exists(approvals) {
+		return
+	}
+	list, err := g.pending()
+	if err != nil {
+		g.doubt(knowledge.GuardDiscard, "`git %s` can discard uncommitted work, and there is no telling what: %v. %s", g.name, err, safeWay)
+		return
+	}
+	var files []string
+	for _, w := range list {
+		if lost(w) {
+			files = append(files, w.file)
+			if g.within(w.file, approvals) {
+				g.objectToApproval()
+			}
+		}
+	}
+	if len(files) > 0 {
+		g.object(knowledge.GuardDiscard, files[0], "`git %s` would discard uncommitted work in %s, which git cannot bring back. %s", g.name, g.list(files), safeWay)
+	}
+}
+
+func (g *gitCall) reset() {
+	switch {
+	case g.has("hard"):
+		g.discard(stashFirst, work.modified)
+	case g.has("merge"): // it keeps what is not staged, and is how a failed merge is left
+		if list, _ := g.pending(); !slices.ContainsFunc(list, func(w work) bool { return w.Conflicted }) {
+			g.discard(stashFirst, func(w work) bool { return w.Staged })
+		}
+	case !g.has("keep"):
+		g.unstage(g.operands)
+		return
+	}
+	if target := g.operand(0); target.Text != "" && !among(target.Text, "HEAD @") {
+		g.dropCommits(target)
+	}
+}
+
+// unstage notes a reset that leaves the files as they are.
+func (g *gitCall) unstage(operands []action.Word) {
+	if len(operands) > 0 && g.dashes != 0 && !disk.Exists(locate(g.dir, operands[0])) {
+		operands = operands[1:]
+	}
+	named := g.pathspec(operands)
+	g.each(func(w *work) {
+		if w.Staged && named(w.file) && !g.has("soft") {
+			w.Staged, w.Unstaged = false, true
+		}
+	})
+}
+
+// dropCommits judges moving the current branch to a target, and the files with it.
+func (g *gitCall) dropCommits(target action.Word) {
+	if g.disposable || g.backedUp || !g.on(knowledge.GuardDiscard) {
+		return
+	}
+	count := 1
+	if !g.unshared {
+		if _, isNew := g.newBranches[g.branch]; isNew {
+			return
+		}
+		kept := target.Text
+		if rest, ok := strings.CutPrefix(kept, "HEAD"); ok && (rest == "" || strings.ContainsAny(rest[:1], "~^")) {
+			kept = g.head() + rest
+		}
+		count, _ = g.onlyOn(g.checkout, []string{g.head()}, kept) // discard has reported a git that does not answer
+	}
+	if count > 0 {
+		g.object(knowledge.GuardDiscard, "", "`git reset` would drop %s that no other branch, tag or remote holds. Run `git branch backup` first, or use `git revert` or `git reset --soft`.", plain.Count(count, "commit"))
+	}
+}
+
+func (g *gitCall) checkOut() {
+	first := g.operand(0)
+	switch {
+	case g.has("b", "B", "orphan"):
+		g.switchBranch()
+	case g.dashes == 0 || g.dashes < 0 && len(g.operands) > 0 && g.namesFiles(first):
+		g.overwrite("", g.operands)
+	case len(g.operands) > 1 || g.has("patch", "pathspec-from-file"):
+		g.overwrite(first.Text, g.after(1))
+	default:
+		g.switchBranch()
+	}
+}
+
+// namesFiles tells checkout's two meanings apart. A branch wins over a file of its name.
+func (g *gitCall) namesFiles(word action.Word) bool {
+	if word.Unknown { // one word from a variable is far more often a branch
+		return len(g.operands) > 1 && g.operand(1).Unknown || strings.Contains(word.Text, "--name-only") || strings.Contains(word.Text, "ls-files")
+	}
+	if strings.ContainsAny(word.Text, "*?") || strings.HasPrefix(word.Text, ":") || strings.HasPrefix(word.Text, ".") {
+		return true
+	}
+	if !disk.Exists(locate(g.dir, word)) {
+		return false
+	}
+	refs, _ := g.refs()
+	return refs[heads+word.Text] == ""
+}
+
+func (g *gitCall) switchBranch() {
+	if g.has("force", "discard-changes") {
+		g.discard(stashFirst, work.modified)
+	}
+	target, start := g.operand(0), g.operand(0)
+	switch created := g.value("b", "B", "create", "force-create", "orphan"); {
+	case created.Text != "":
+		if g.has("B", "force-create") {
+			g.moveBranch(created, start)
+		} else {
+			g.createBranch(created, start)
+		}
+		target = created
+	case g.has("detach"):
+		target = action.Word{}
+	case among(target.Text+".", ". HEAD. @."):
+		return
+	case g.has("track"):
+		_, target.Text, _ = strings.Cut(target.Text, "/")
+	case among(target.Text, "- @{-1}"):
+		if target.Text = g.previous; target.Text == "" && g.repo != nil && g.on(knowledge.GuardPushProtected, knowledge.GuardCommitProtected) {
+			target.Text = g.repo.PreviousBranch(g.ctx)
+		}
+	}
+	if target.Unknown {
+		target.Text = ""
+	}
+	g.switchTo(target.Text)
+}
+
+func (g *gitCall) restore() {
+	switch {
+	case len(g.operands) == 0 && !g.has("pathspec-from-file"):
+	case g.has("staged") && !g.has("worktree"):
+		g.dashes = 0
+		g.unstage(g.operands)
+	case g.has("staged") && !g.has("source"):
+		g.overwrite("HEAD", g.operands)
+	default:
+		g.overwrite(g.value("source").Text, g.operands)
+	}
+}
+
+// overwrite judges replacing files with a commit's, or with the index's if source is "".
+func (g *gitCall) overwrite(source string, paths []action.Word) {
+	named := g.pathspec(paths)
+	resolves := g.has("ours", "theirs", "merge", "conflict")
+	keepsIndex := source == "" || g.name == "restore" && !g.has("staged")
+	g.discard(stashFirst, func(w work) bool {
+		if w.Conflicted && (resolves || source != "") { // taking one side is how a conflict is settled
+			return false
+		}
+		return named(w.file) && (w.Unstaged || w.Staged && !keepsIndex)
+	})
+	if source == "" || source == "HEAD" || g.repo == nil || g.repo.Root != g.Root {
+		return
+	}
+	for _, mark := range []string{knowledge.ApprovedDir, knowledge.ConfigFile} {
+		path := filepath.Join(g.Root, mark)
+		if !named(path) && !slices.ContainsFunc(paths, func(word action.Word) bool { return g.within(locate(g.dir, word), path) }) {
+			continue
+		}
+		for _, file := range g.repo.Differing(g.ctx, "HEAD", source, mark) {
+			if file = filepath.Join(g.Root, file); named(file) {
+				g.ownFiles(newChange(action.Change{Op: action.Write, Path: file}))
+			}
+		}
+	}
+}
+
+func (g *gitCall) checkOutIndex() {
+	if g.has("force") && !g.has("prefix") && (len(g.operands) > 0 || g.has("all", "stdin")) {
+		g.overwrite("", g.operands)
+	}
+}
+
+func (g *gitCall) readTree() {
+	if g.has("u") && g.has("reset") && !g.has("dry-run") {
+		g.discard(stashFirst, work.modified)
+	}
+}
+
+func (g *gitCall) clean() {
+	if g.has("dry-run", "interactive") || !g.has("force") && !isFalse(g.setting("clean.requireForce")) {
+		return
+	}
+	named := g.pathspec(g.operands)
+	if len(g.operands) == 0 {
+		named = g.pathspec([]action.Word{{Text: "."}})
+	}
+	g.discard("See what would go with `git clean -n`, and delete by name only what you made.", func(w work) bool {
+		excluded := slices.ContainsFunc(g.set["exclude"], func(glob action.Word) bool {
+			if kept, negated := strings.CutPrefix(glob.Text, "!"); g.has("X") { // there, a pattern adds to what goes
+				return negated && knowledge.MatchGlob(kept, w.Path)
+			}
+			return knowledge.MatchGlob(glob.Text, w.Path)
+		})
+		taken := w.Untracked && !g.has("X") && (!w.Folder || len(g.set["force"]) > 1) || w.Ignored && g.has("x", "X")
+		if !taken || excluded || !named(w.file) || !g.irreplaceable(w) {
+			return false
+		}
+		dir := filepath.Dir(w.file) // without -d or a path, untracked folders are left
+		return g.has("d") || len(g.operands) > 0 || dir == g.dir || len(g.trackedAt(dir)) > 0
+	})
+}
+
+func (g *gitCall) worktree() {
+	switch verb := g.operand(0).Text; {
+	case verb == "add":
+		g.noteClone(g.operand(1))
+	case verb == "remove" && g.has("force"):
+		dir := through(locate(g.dir, g.operand(1))).real
+		if dir == "" || disk.Exists(dir) && !g.made[dir] {
+			g.checkout = g.checkoutAt(dir)
+			g.discard("Commit there first, then remove it without --force.", func(w work) bool { return w.modified() || w.Untracked })
+		}
+	}
+}
+
+// submodule judges the forms that reach into every submodule. Their state is
+// not looked up, so these count as discarding wherever there are submodules.
+func (g *gitCall) submodule() {
+	if g.repo == nil || !disk.Exists(filepath.Join(g.repo.Root, ".gitmodules")) {
+		return
+	}
+	switch verb := g.operand(0).Text; {
+	case verb == "foreach":
+		var words []string
+		for _, word := range g.args[slices.Index(g.args, g.operand(0))+1:] {
+			if len(words) > 0 || !strings.HasPrefix(word.Text, "-") {
+				words = append(words, word.Text)
+			}
+		}
+		g.dir = ""
+		g.runScript(strings.Join(words, " "), nil)
+	case among(verb, "deinit update") && g.has("force"):
+		g.doubt(knowledge.GuardDiscard, "`git submodule %s --force` discards any uncommitted work in the submodules. Leave out --force, so that git refuses if there is some.", verb)
+	}
+}
+
+// showFile notes the files whose committed text the line prints.
+func (g *gitCall) showFile() {
+	for _, word := range g.operands {
+		if _, name, found := strings.Cut(word.Text, ":"); found {
+			g.shown = append(g.shown, shownFile{filepath.Base(name), g.command.Step})
+		}
+	}
+}
+
+type shownFile struct {
+	name string
+	step int
+}
+
+// overwriteWork is git.discard without git's help: a committed text redirected
+// or copied over a file, or the file emptied.
+func (j *judge) overwriteWork(c change) {
+	if c.Op != action.Write && c.Op != action.Copy && c.Op != action.Move || !j.within(c.to.real, j.Root) || !j.on(knowledge.GuardDiscard) {
+		return
+	}
+	reverts := slices.ContainsFunc(j.shown, func(s shownFile) bool { return s.step == c.Step || s.name == filepath.Base(c.to.typed) })
+	if !reverts && !c.empties() {
+		return
+	}
+	list, _ := j.pendingAt(j.checkoutAt(filepath.Dir(c.to.real)), c.to.real) // with no git, an edit must still go through
+	if len(list) > 0 && list[0].Unstaged && !list[0].Conflicted {
+		j.object(knowledge.GuardDiscard, c.to.real, "This overwrites uncommitted work in %s, which git cannot bring back. Keep it first with `git stash push` or a commit, or write to another file.", j.show(c.to.real))
+	}
+}
+
+// empties reports whether a change leaves nothing in a file that exists.
+func (c change) empties() bool {
+	if c.Op == action.Copy {
+		return c.from.real == "/dev/null"
+	}
+	if c.Op != action.Write || c.Rewrite == nil {
+		return false
+	}
+	after, err := c.Rewrite("")
+	return err == nil && strings.TrimSpace(after) == "" && disk.Exists(c.to.real)
+}

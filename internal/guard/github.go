@@ -1,0 +1,172 @@
+package guard
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"pathrule/internal/action"
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+)
+
+// viewTimeout leaves time to answer within a hook's ten seconds.
+const viewTimeout = 5 * time.Second
+
+var errComputed = errors.New("it is known only when the command runs")
+
+// description is a pull request's body, or as much of it as is known and why not all.
+type description struct {
+	text string
+	err  error
+}
+
+// pullRequest is github.issue and github.proof.
+func (j *judge) pullRequest(command action.Command) {
+	o := parse(command.Args[1:], `R,repo= b,body= F,body-file= t,title,subject= B,base= H,head= a,assignee= l,label= p,project= T,template=
+		reviewer= milestone= A,author-email= match-head-commit= f,fill fill-first fill-verbose w,web dry-run disable-auto h,help`)
+	if o.operand(0).Text != "pr" || o.has("help") {
+		return
+	}
+	verb := o.operand(1).Text
+	if verb == "checkout" {
+		j.checkoutAt(through(command.Dir).real).switchTo("")
+	}
+	if !j.on(knowledge.GuardIssue, knowledge.GuardProof) || o.has("web", "dry-run", "disable-auto") {
+		return
+	}
+	switch {
+	case among(verb, "create new"):
+		j.description = j.givenBody(command, o)
+		j.judgeDescription(*j.description)
+	case verb == "edit" && o.has("body", "body-file"):
+		j.description = j.givenBody(command, o)
+	case verb == "merge" && j.description != nil && (len(o.operands) == 2 || o.operand(2).Unknown):
+		j.judgeDescription(*j.description)
+	case verb == "merge":
+		j.judgeDescription(j.viewBody(command, o))
+	}
+}
+
+func (j *judge) judgeDescription(d description) {
+	// A template's hints are comments, and GitHub links nothing from code.
+	text := compile(`(?s)<!--.*?-->`).ReplaceAllString(strings.ReplaceAll(d.text, "\r\n", "\n"), "")
+	prose := compile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
+	require := func(id knowledge.GuardID, met bool, lack, remedy string) {
+		switch {
+		case met:
+		case d.err != nil:
+			j.doubt(id, "The pull request's description could not be read: %v. %s", d.err, remedy)
+		default:
+			j.object(id, "", "The pull request's description %s. %s", lack, remedy)
+		}
+	}
+	closes := compile(`(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+(?:(?:[\w.-]+/[\w.-]+)?#|https://\S+/issues/)\d+`)
+	require(knowledge.GuardIssue, closes.MatchString(prose), "closes no issue", "It needs a line such as `Closes #123`.")
+	image := compile(`(?i)!\[[^\]]*\]\([^)\s]+|<(?:img|video)\s[^>]*src=|https://github\.com/user-attachments/assets/\w`)
+	require(knowledge.GuardProof, image.MatchString(prose) || hasProof(text), "has no image and no filled Proof section",
+		"It needs a screenshot, or a `## Proof` section with what you ran and what it showed.")
+}
+
+// hasProof reports whether a Proof section holds more than a template's leftovers.
+func hasProof(text string) bool {
+	title := compile(`(?i)^(?:#+\s*(?:proof|preuves?)\b[^:]*:?|\*\*(?:proof|preuves?)\s*:?\*\*\s*:?|(?:proof|preuves?)\s*:)(.*)`)
+	filler := compile(`(?i)^[\s*_>.…:` + "`" + `-]*(?:\[ \].*|todo|tbd|n/?a|none|<[^>]*>)?[\s*_.]*$`)
+	level := 0 // of the Proof heading while inside its section; 7 for a label
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		depth := len(line) - len(strings.TrimLeft(line, "#"))
+		if m := title.FindStringSubmatch(line); m != nil {
+			if level, line = depth, m[1]; depth == 0 {
+				level = 7
+			}
+		} else if depth > 0 && strings.HasPrefix(line[depth:], " ") {
+			if depth <= level {
+				level = 0
+			}
+			continue
+		}
+		if level > 0 && !filler.MatchString(line) && !compile(`(?i)^(?:closes|fixes|resolves):? \S+$`).MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// givenBody is the description that a command passes to gh.
+func (j *judge) givenBody(command action.Command, o options) *description {
+	switch body, file := o.value("body"), o.value("body-file"); {
+	case body.Unknown:
+		return &description{body.Text, errComputed}
+	case o.has("body"):
+		return &description{text: body.Text}
+	case file.Text == "-" && command.Stdin != nil:
+		return &description{text: *command.Stdin}
+	case o.has("body-file"):
+		if path := locate(command.Dir, file); path != "" && file.Text != "-" {
+			return j.fileText(disk.Resolve(path))
+		}
+		return &description{err: errComputed}
+	case o.has("fill", "fill-first", "fill-verbose"):
+		c := j.checkoutAt(through(command.Dir).real)
+		if c.repo == nil {
+			return &description{err: errNoRepo}
+		}
+		text, err := c.repo.Messages(j.ctx, c.repo.ForkPoint(j.ctx, j.Config.ProtectedBranches))
+		return &description{text + strings.Join(c.messages, "\n\n"), err}
+	}
+	return &description{}
+}
+
+// fileText is a file's text once the line's earlier changes are made.
+func (j *judge) fileText(path string) *description {
+	text, err := disk.ReadText(path, knowledge.MaxItem)
+	for _, c := range j.earlier {
+		switch {
+		case c.to.real != path || c.Op == action.Metadata:
+		case c.Rewrite == nil:
+			err = errComputed
+		default:
+			text, err = c.Rewrite(text)
+		}
+	}
+	return &description{text, err}
+}
+
+// viewBody asks the gh on pathrule's own PATH, never the program that the command names.
+func (j *judge) viewBody(command action.Command, o options) description {
+	if command.Dir == "" || o.value("repo").Unknown || o.operand(2).Unknown {
+		return description{err: errComputed}
+	}
+	args := []string{"pr", "view", "--json", "body"}
+	if repo := o.value("repo").Text; repo != "" {
+		args = append(args, "--repo="+repo)
+	} else if repo := command.Env["GH_REPO"]; repo != "" {
+		args = append(args, "--repo="+repo)
+	}
+	if c := j.checkoutAt(through(command.Dir).real); len(o.operands) > 2 {
+		args = append(args, "--", o.operand(2).Text)
+	} else if c.previous != "" && c.branch != "" {
+		args = append(args, "--", c.branch)
+	}
+	ctx, cancel := context.WithTimeout(j.ctx, viewTimeout)
+	defer cancel()
+	gh := exec.CommandContext(ctx, "gh", args...)
+	gh.Dir, gh.WaitDelay = command.Dir, time.Second
+	gh.Env = slices.Concat(os.Environ(), []string{"GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1", "NO_COLOR=1"})
+	output, err := gh.Output()
+	var view struct{ Body string }
+	if err == nil {
+		err = json.Unmarshal(output, &view)
+	}
+	if err != nil {
+		return description{err: fmt.Errorf("`gh pr view` failed (%w)", err)}
+	}
+	return description{text: view.Body}
+}

@@ -1,0 +1,109 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pathrule/internal/action"
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+)
+
+const hooksPath = "core.hooksPath"
+
+// skipHooks is git.skip-hooks for a subcommand that would run them.
+func (g *gitCall) skipHooks() {
+	if !among(g.name, "commit push merge pull rebase am cherry-pick revert") || g.has("dry-run") {
+		return
+	}
+	if g.has("no-verify") {
+		g.objectToSkip("--no-verify")
+	}
+	if len(valuesOf(g.overrides, hooksPath)) > 0 {
+		g.objectToSkip("Overriding core.hooksPath")
+	}
+	// The switches of husky, lefthook, pre-commit, overcommit and simple-git-hooks.
+	for name := range strings.FieldsSeq("HUSKY LEFTHOOK") {
+		if isFalse(g.command.Env[name]) {
+			g.objectToSkip("Setting " + name)
+		}
+	}
+	for name := range strings.FieldsSeq("HUSKY_SKIP_HOOKS LEFTHOOK_EXCLUDE SKIP OVERCOMMIT_DISABLE SKIP_SIMPLE_GIT_HOOKS") {
+		if value := g.command.Env[name]; value != "" && !isFalse(value) {
+			g.objectToSkip("Setting " + name)
+		}
+	}
+}
+
+func (j *judge) objectToSkip(how string) {
+	j.object(knowledge.GuardSkipHooks, "", "%s skips the repository's git hooks, and the checks that they run. Fix what the hook reports, or tell the user why it cannot pass.", how)
+}
+
+// hookTool is git.skip-hooks for the programs that take hooks out of service.
+func (j *judge) hookTool(command action.Command) {
+	o := parse(command.Args[1:], "h,help")
+	if name := program(command); name != "chmod" {
+		if o.operand(0).Text == "uninstall" && !o.has("help") {
+			j.objectToSkip("`" + name + " uninstall`")
+		}
+		return
+	}
+	if !slices.ContainsFunc(command.Args[1:], func(word action.Word) bool { return stopsExecution(word.Text) }) {
+		return
+	}
+	for _, word := range o.operands {
+		if file := through(locate(command.Dir, word)).real; j.isHook(file) {
+			j.objectToSkip("Making " + j.show(file) + " not executable")
+		}
+	}
+}
+
+// stopsExecution reports whether a chmod mode takes the owner's right to execute.
+func stopsExecution(mode string) bool {
+	if bits, err := strconv.ParseUint(mode, 8, 16); err == nil {
+		return bits&0o100 == 0
+	}
+	return compile(`(?:^|,)(?:[go]*[ua][ugoa]*)?(?:-[rw]*x[rw]*|=[rw]*)(?:,|$)`).MatchString(mode)
+}
+
+// disableHook is git.skip-hooks for a change that removes or guts a hook.
+func (j *judge) disableHook(c change) {
+	if !j.on(knowledge.GuardSkipHooks) {
+		return
+	}
+	if file := c.removed().real; j.isHook(file) {
+		j.objectToSkip("Removing " + j.show(file))
+	} else if j.isHook(c.to.real) {
+		if before, after, known := c.texts(); c.empties() || known && doesNothing(after) && !doesNothing(before) {
+			j.objectToSkip("Emptying " + j.show(c.to.real))
+		}
+	}
+}
+
+// doesNothing reports whether a script ends before its first real command.
+func doesNothing(script string) bool {
+	for line := range strings.Lines(script) {
+		switch line = strings.TrimSpace(line); {
+		case line == "exit" || line == "exit 0":
+			return true
+		case line != "" && line[0] != '#' && !among(line, "true :"):
+			return false
+		}
+	}
+	return true
+}
+
+// isHook reports whether a resolved path is a hook, a folder of them, or a hook manager's configuration.
+func (j *judge) isHook(file string) bool {
+	const (
+		folders = ".git/hooks .husky .husky/_ .githooks"
+		configs = ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml"
+		hooks   = "pre-commit prepare-commit-msg commit-msg pre-merge-commit pre-push pre-rebase"
+	)
+	rel, inside := disk.Rel(j.Root, file)
+	rel = j.fold(rel)
+	return inside && (among(rel, folders) || among(rel, configs) ||
+		among(filepath.Base(rel), hooks) && among(filepath.ToSlash(filepath.Dir(rel)), folders)) && disk.Exists(file)
+}

@@ -1,0 +1,69 @@
+package guard
+
+import (
+	"pathrule/internal/action"
+	"pathrule/internal/knowledge"
+)
+
+func (g *gitCall) stash() {
+	verb := g.operand(0).Text
+	if g.dashes == 0 {
+		verb = ""
+	}
+	switch verb {
+	case "":
+		g.pushStash(g.operands)
+	case "push":
+		g.pushStash(g.after(1))
+	case "save": // its operands are a message
+		g.pushStash(nil)
+	case "pop", "apply", "branch":
+		g.applyStash(verb)
+	case "drop", "clear":
+		g.dropStash(verb)
+	}
+}
+
+func (g *gitCall) pushStash(paths []action.Word) {
+	named, entry := g.pathspec(paths), new([]work)
+	g.stashes, g.stashApplied = append(g.stashes, entry), false
+	g.each(func(w *work) {
+		if !named(w.file) || g.has("patch", "pathspec-from-file") {
+			return
+		}
+		before := *w
+		w.Staged = w.Staged && g.has("keep-index")
+		w.Unstaged = w.Unstaged && g.has("staged")
+		w.Untracked = w.Untracked && !g.has("include-untracked", "all")
+		w.Ignored = w.Ignored && !g.has("all")
+		if *w != before {
+			before.Unstaged = before.modified() // as it comes back
+			*entry = append(*entry, before)
+		}
+	})
+}
+
+func (g *gitCall) applyStash(verb string) {
+	// A pop drops its entry unless it fails, so a drop after one loses something either way.
+	g.stashApplied = verb == "apply"
+	if len(g.stashes) == 0 {
+		return
+	}
+	entry := g.stashes[len(g.stashes)-1]
+	g.updates = append(g.updates, func(list []work) []work { return append(list, *entry...) })
+}
+
+func (g *gitCall) dropStash(verb string) {
+	applied := g.stashApplied && verb == "drop"
+	g.stashApplied = false
+	if applied || g.disposable || !g.on(knowledge.GuardDiscard) {
+		return
+	}
+	if len(g.stashes) == 0 {
+		if refs, err := g.refs(); err == nil && refs["refs/stash"] == "" {
+			return
+		}
+	}
+	g.object(knowledge.GuardDiscard, "",
+		"`git stash %s` throws away stashed work, which may be someone else's or the only copy after a failed pop. Leave it, or keep it with `git branch NAME stash@{0}`.", verb)
+}
