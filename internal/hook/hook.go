@@ -14,8 +14,8 @@ import (
 	"pathrule/internal/plain"
 )
 
-// A client lets a call run when its hook times out, after 10 s, or 600 s at a
-// stop. These leave time to start the process and to answer.
+// A client lets a call run when its hook times out, after 10 s, or 600 s at the
+// main agent's stop. These leave time to start the process and to answer.
 const (
 	patience     = 8 * time.Second
 	stopPatience = 590 * time.Second
@@ -80,7 +80,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer, 
 // judge answers in time, whatever becomes of handle.
 func judge(ctx context.Context, started time.Time, e action.Event, handle func(context.Context, action.Event) action.Reply) action.Reply {
 	limit := patience
-	if e.Moment == action.Stop {
+	if e.Moment == action.Stop && e.Agent.ID == "" {
 		limit = stopPatience
 	}
 	ctx, cancel := context.WithDeadline(ctx, started.Add(limit))

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"pathrule/internal/action"
@@ -147,6 +148,22 @@ func TestFailureAsksAboutChangesAndCommandsOnly(t *testing.T) {
 			if err != nil || r.Decision != want || !strings.Contains(r.Reason+r.Notice, cause) || strings.Contains(out.String(), "block") {
 				t.Errorf("%s, %s: printed %s", name, cause, &out)
 			}
+		}
+	}
+}
+
+func TestDeadlineComesBeforeTheClientsTimeout(t *testing.T) {
+	for name, timeout := range map[string]time.Duration{
+		"claude/pre-tool-write": 10 * time.Second, "claude/subagent-stop": 10 * time.Second, "claude/stop": 600 * time.Second,
+	} {
+		call, started := captured(t, name), time.Now()
+		var deadline time.Time
+		Run(t.Context(), call.Args, bytes.NewReader(call.Stdin), io.Discard, func(ctx context.Context, _ action.Event) action.Reply {
+			deadline, _ = ctx.Deadline()
+			return action.Reply{}
+		})
+		if got := deadline.Sub(started); got >= timeout || got < timeout/2 {
+			t.Errorf("%s: %s to answer, with a timeout of %s", name, got, timeout)
 		}
 	}
 }
