@@ -109,6 +109,4 @@ func lineEnd(text string, at int) int {
 	return len(text)
 }
 
-func isSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
-
 const spaces = " \t\n\v\f\r"

@@ -67,6 +67,9 @@ func (s *search) openWindow(from int) bool {
 		s.start, s.end = from, len(s.text)
 	case !s.keyed:
 		s.start, s.end = from, lineEnd(s.text, from)
+		for s.end < len(s.text) && !s.plan.hasRuns(s.text[s.start:s.end]) {
+			s.start, s.end = s.end+1, lineEnd(s.text, s.end+1)
+		}
 	default:
 		s.start, s.end = s.reachBack(s.hits[0]), -1
 		line := -1 // the end of the last line with a hit
@@ -82,10 +85,8 @@ func (s *search) openWindow(from int) bool {
 		}
 	}
 	window := s.text[s.start:s.end]
-	for i := range s.plan.runs {
-		if !s.plan.runs[i].in(window) {
-			return false
-		}
+	if !s.plan.hasRuns(window) {
+		return false
 	}
 	return !slices.ContainsFunc(s.plan.others, func(set []literal) bool { return !containsAny(window, set) })
 }

@@ -120,15 +120,30 @@ func runsOf(re *syntax.Regexp) (runs []run) {
 	return runs
 }
 
-// in takes a text that ends where a line does.
+func (p *plan) hasRuns(text string) bool {
+	for i := range p.runs {
+		if !p.runs[i].in(text) {
+			return false
+		}
+	}
+	return true
+}
+
+// in takes a text that ends where a line does. It reads each place where the
+// run could end backwards, so that one wrong byte rules out a whole length.
 func (r *run) in(text string) bool {
-	length := 0
-	for i := range len(text) {
-		if !r.bytes[text[i]] {
-			length = 0
-		} else if length++; length >= r.length && (!r.endsLine || i+1 == len(text) || text[i+1] == '\n') {
+	for end := r.length; end <= len(text); {
+		if r.endsLine {
+			end = lineEnd(text, end)
+		}
+		start := end
+		for start > end-r.length && r.bytes[text[start-1]] {
+			start--
+		}
+		if start == end-r.length {
 			return true
 		}
+		end = max(start+r.length, end+1)
 	}
 	return false
 }

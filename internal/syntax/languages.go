@@ -24,6 +24,25 @@ type language struct {
 
 	imports   func(*importReader)
 	separator string // between the parts of a module's name
+
+	opens *[256]bool
+}
+
+// openers marks the bytes that can start one of the row's comments or strings.
+func (l *language) openers() *[256]bool {
+	if l.opens == nil {
+		l.opens = new([256]bool)
+		for _, marker := range l.lines {
+			l.opens[marker[0]] = true
+		}
+		for _, block := range l.blocks {
+			l.opens[block.open[0]] = true
+		}
+		for _, q := range l.quotes {
+			l.opens[q.open[0]] = true
+		}
+	}
+	return l.opens
 }
 
 func (l *language) commentStyle() pair {

@@ -99,7 +99,7 @@ func (s *scanner) embed(lang *language, end int) {
 
 // code scans up to a byte of stops that no bracket encloses, or to the end.
 func (s *scanner) code(stops string) {
-	brackets := 0
+	brackets, opens := 0, s.lang.openers()
 	for s.at < len(s.text) {
 		c := s.text[s.at]
 		switch {
@@ -112,7 +112,7 @@ func (s *scanner) code(stops string) {
 		case s.lang.special != nil && s.lang.special(s):
 		case IsWord(c):
 			s.token(wordEnd(s.text, s.at) - s.at)
-		case s.comment() || s.quoted():
+		case opens[c] && (s.comment() || s.quoted()):
 		default:
 			switch {
 			case stops == "}" && c != '{' && c != '}': // a half-typed call ends with its hole
