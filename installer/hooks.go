@@ -54,6 +54,9 @@ func (p *plan) removeHooks(c *wiring.Client, name string) bool {
 					p.warn("%s still runs `%s`, which install-hooks did not write; remove it by hand", name, r.Command)
 					continue
 				}
+				if groups, _ := doc.Len("hooks", event); c == &wiring.Codex && r.Group < groups-1 {
+					p.warn("Codex trusts a hook by its position, and those after pathrule's have moved; trust them again with /hooks")
+				}
 				path := r.Path
 				if n, _ := doc.Len(path[:len(path)-1]...); c.Grouped && n == 1 {
 					path = path[:len(path)-2]

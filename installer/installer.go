@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -87,6 +88,9 @@ func Install(ctx context.Context, dir string, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	if home, err := os.UserHomeDir(); err == nil && disk.Resolve(home) == p.root {
+		return p.report, errors.New("the workspace is your home folder, whose settings apply to every project; run this in a repository")
+	}
 	if err := p.openWorkspace(); err != nil {
 		return p.report, err
 	}
@@ -115,6 +119,9 @@ func Uninstall(ctx context.Context, dir string, options Options) (Report, error)
 		mentionGitHook(p)
 	}
 	p.apply()
+	if len(options.Clients) == 0 && len(p.report.Changes) > 0 && disk.IsDir(filepath.Join(p.root, knowledge.Dir)) {
+		p.next("Your rules stay in " + knowledge.Dir + "/. Delete it if you want them gone too.")
+	}
 	p.askToCommit()
 	return p.report, errors.Join(p.errs...)
 }

@@ -217,6 +217,36 @@ func TestEntriesAreAppended(t *testing.T) {
 	}
 }
 
+func TestRefusesTheHomeFolder(t *testing.T) {
+	repo := newRepo(t, nil)
+	t.Setenv("HOME", repo.Root)
+	t.Setenv("USERPROFILE", repo.Root)
+	_, err := Install(t.Context(), repo.Root, Options{})
+	says(t, []string{fmt.Sprint(err)}, "your home folder")
+}
+
+func TestWarnsThatCodexHooksMoved(t *testing.T) {
+	repo := newRepo(t, map[string]string{".codex/hooks.json": `{"hooks":{"Stop":[{"hooks":[{"command":"pathrule hook codex"}]},{"hooks":[{"command":"make"}]}]}}`})
+	says(t, uninstall(t, repo.Root).Warnings, "trust them again")
+}
+
+func TestAFileSavedMeanwhileIsNotOverwritten(t *testing.T) {
+	repo := newRepo(t, nil)
+	install(t, repo.Root, Options{Clients: []string{"claude"}, Harden: true})
+	p, _, err := newPlan(t.Context(), repo.Root, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	uninstallClaude(p)
+	saved := repo.Read(wiring.Claude.DenyFile) + "\n"
+	repo.Write(wiring.Claude.DenyFile, saved)
+	p.apply()
+	says(t, []string{fmt.Sprint(p.errs)}, "changed while pathrule was working")
+	if repo.Read(wiring.Claude.DenyFile) != saved || !wiring.Claude.Inspect(repo.Root).Hardened {
+		t.Error("the file was overwritten, or the record of its deny rules was lost")
+	}
+}
+
 func TestBadFilesAreNamedAndLeftAlone(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
 		{".claude/settings.json", "{\n\"a\": 1\n\"b\": 2}", ".claude/settings.json:3: invalid JSON"},
