@@ -55,8 +55,8 @@ type Handler struct {
 
 // Handler is what pathrule registers for an event.
 func (c *Client) Handler(event string) Handler {
-	if slices.Contains([]string{"Stop", "stop", "agentStop", "SubagentStop", "subagentStop"}, event) {
-		return c.handler(event, 600) // the end of a turn may build and test
+	if slices.Contains([]string{"Stop", "stop", "agentStop"}, event) {
+		return c.handler(event, 600) // run checks may build and test
 	}
 	return c.handler(event, 10)
 }
