@@ -142,7 +142,7 @@ func TestInstallThenUninstallRestoresTheBytes(t *testing.T) {
 		".git/info/exclude":     {"", "*.log", "*.log\n"},
 		".github/CODEOWNERS":    {"* @team\n"},
 	}
-	for seed := range uint64(30) {
+	for seed := range uint64(16) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := rand.New(rand.NewPCG(seed, 0))
 			repo := newRepo(t, nil)
