@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,6 +122,25 @@ func TestWhileTyping(t *testing.T) {
 		text := unmark(string(file.Data))
 		for end := range len(text) {
 			checkInvariants(t, file.Name, text[:end])
+		}
+	}
+}
+
+// Pieces of every sample, shuffled, reach the states that real files seldom do.
+func TestShuffledPieces(t *testing.T) {
+	var all string
+	for _, file := range slices.Concat(samples(t, "classes.txtar"), samples(t, "imports.txtar")) {
+		all += unmark(string(file.Data))
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var text strings.Builder
+		for range random.IntN(30) {
+			start := random.IntN(len(all) - 12)
+			text.WriteString(all[start : start+random.IntN(12)])
+		}
+		for _, extension := range extensions {
+			checkInvariants(t, "a."+extension, text.String())
 		}
 	}
 }
