@@ -184,6 +184,9 @@ func (p *parser) value(parent, floor int, prose bool) *Node {
 	}
 	defer func() { p.depth-- }()
 	text := p.rest(p.i)
+	if floor > parent && isDash(text) { // a list straight after a dash
+		return p.list(parent, floor)
+	}
 	if text != "" && text[0] != '#' {
 		return p.inline(parent, prose)
 	}

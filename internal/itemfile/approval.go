@@ -62,6 +62,7 @@ func ParseApproval(source, text string) (knowledge.Approval, error) {
 		Checks: r.checks(field(keyChecks)),
 		By:     r.prose("approved_by", field("approved_by")),
 	}
+	field(keyPath) // without it the scope would be the whole workspace
 	a.Scope, _ = r.scope(root)
 	at := field("approved_at")
 	var err error
