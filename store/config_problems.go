@@ -14,7 +14,12 @@ import (
 // configMistake is a problem that has yet to be given its line, which viper does not keep.
 type configMistake struct{ key, message string }
 
+const noBreakSpace = "this line has a no-break space, as text copied from a web page does; type a plain one"
+
 func unknownConfigKey(key string, value any) string {
+	if strings.Contains(key, "\u00a0") {
+		return noBreakSpace
+	}
 	keys, parent := itemfile.ConfigKeys(), ""
 	for name := range strings.SplitSeq(key, ".") {
 		known, ok := itemfile.Find(keys, name)
@@ -96,7 +101,8 @@ func locateConfigMistakes(text string, mistakes []configMistake) []knowledge.Pro
 			if end < len(mistake.key) && mistake.key[end] != '.' {
 				continue
 			}
-			if position, ok := positions[mistake.key[:end]]; ok {
+			key, _, _ := strings.Cut(strings.TrimLeft(mistake.key[:end], "\u00a0"), ":")
+			if position, ok := positions[key]; ok {
 				at = position
 				if _, known := itemfile.Find(itemfile.ConfigKeys(), mistake.key[:end]); !known {
 					break
@@ -119,6 +125,9 @@ func configSyntaxProblem(text string, err error) knowledge.Problem {
 	}
 	if glob := unquotedGlob(text, root); glob != nil && !strings.Contains(err.Error(), "aliasing") {
 		return configProblem(glob.Position, fmt.Sprintf(`YAML takes the "*" in %.60s for an alias; put the value in single quotes`, glob.Text)+outcome)
+	}
+	if above, _, found := strings.Cut(text, "\u00a0"); found {
+		return configProblem(knowledge.Position{Line: strings.Count(above, "\n") + 1}, noBreakSpace+outcome)
 	}
 	at := knowledge.Position{Line: 1}
 	cause := err.Error()

@@ -159,7 +159,7 @@ func strayMessage(text string) string {
 	if isDash(text) {
 		return `this list item belongs to no key; put it under a key that has nothing after its ":"`
 	}
-	return fmt.Sprintf(`expected "key: value" but found %.40q; add the colon, or move the text below the closing "---"`, text)
+	return fmt.Sprintf(`expected "key: value" but found %.40q; add the colon, or move the line out from among the keys`, text)
 }
 
 func (p *parser) add(n *Node, seen map[string]int, entry Entry) {

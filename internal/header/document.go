@@ -25,6 +25,9 @@ const conflictMessage = "unresolved merge conflict; keep one side and delete the
 
 // Parse reads a Markdown file that may have a header.
 func Parse(text string) Document {
+	if !strings.Contains(text, "\n") { // lines may end in CR alone
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	p := newParser(text)
 	doc := Document{Root: &Node{Kind: Map}}
 	first := p.skipBlank(0)

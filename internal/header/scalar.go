@@ -158,10 +158,10 @@ func strayEscape(n *Node, stray string) knowledge.Problem {
 // Quote writes text as a one-line YAML scalar that reads back exactly, here and
 // in any YAML library, inside a [list] or out of one. Invalid UTF-8 is replaced.
 func Quote(text string) string {
-	switch {
+	switch text = strings.ToValidUTF8(text, "\ufffd"); {
 	case isBare(text):
 		return text
-	case utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
+	case !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }):
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
 	var b strings.Builder

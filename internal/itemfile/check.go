@@ -14,6 +14,9 @@ func (r *reader) checks(list *header.Node) []knowledge.Check {
 	var checks []knowledge.Check
 	kinds := CheckKinds()
 	for _, n := range list.Values() {
+		if r.errors > maxProblems {
+			break
+		}
 		var check knowledge.Check
 		if r.clean(func() { check = r.check(kinds, n) }) {
 			checks = append(checks, check)

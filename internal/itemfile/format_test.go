@@ -123,7 +123,7 @@ Body.
 		{func(it *knowledge.Item) { it.Scope.Globs = nil }, "globs:\n  - *.go  # sources\n  - *.sql # schema\n", ""},
 		{func(it *knowledge.Item) { it.Checks[1].Value = "c" }, "b    # why b", "c"},
 	} {
-		for _, newline := range []string{"\n", "\r\n"} {
+		for _, newline := range []string{"\n", "\r\n", "\r"} {
 			text, want := strings.ReplaceAll(old, "\n", newline), strings.ReplaceAll(strings.Replace(old, c.from, c.to, 1), "\n", newline)
 			item, _ := Parse(source, text)
 			c.change(&item)

@@ -53,6 +53,10 @@ type itemReader struct {
 func (r *itemReader) read(root *header.Node) {
 	keys := Keys(r.item.Kind)
 	for _, entry := range root.Entries {
+		if r.errors > maxProblems { // this is some other kind of file
+			r.lost = true
+			return
+		}
 		key, known := Find(keys, entry.Key)
 		switch {
 		case !known || strings.Contains(entry.Key, "."):

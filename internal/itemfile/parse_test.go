@@ -12,14 +12,15 @@ import (
 // describe shows an item as the clean file that would give it, then its problems.
 func describe(name, text string) string {
 	item, problems := Parse(knowledge.Dir+"/"+name, text)
-	shown := strings.Replace(strings.TrimPrefix(Format(item), "---\n"), "---\nBody.\n", "", 1)
+	var shown strings.Builder
+	shown.WriteString(strings.Replace(strings.TrimPrefix(Format(item), "---\n"), "---\nBody.\n", "", 1))
 	if item.Broken {
-		shown += "broken\n"
+		shown.WriteString("broken\n")
 	}
 	for _, p := range problems {
-		shown += fmt.Sprintf("%d:%d: %s: %s\n", p.Line, p.Column, p.Severity, p.Message)
+		fmt.Fprintf(&shown, "%d:%d: %s: %s\n", p.Line, p.Column, p.Severity, p.Message)
 	}
-	return shown
+	return shown.String()
 }
 
 func TestAccepted(t *testing.T) { golden.Pairs(t, "testdata/accepted.txtar", describe) }

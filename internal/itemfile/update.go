@@ -15,6 +15,10 @@ import (
 // whose values differ, and the body if that does. It refuses to change the keys
 // of a header with errors, since what could not be read would be lost.
 func Update(old string, item knowledge.Item) (string, error) {
+	if !strings.Contains(old, "\n") && strings.Contains(old, "\r") {
+		text, err := Update(strings.ReplaceAll(old, "\r", "\n"), item)
+		return strings.ReplaceAll(text, "\n", "\r"), err
+	}
 	source := item.Kind.File(cmp.Or(item.ID, "item"))
 	was, problems := Parse(source, old)
 	want, wanted := Parse(source, Format(item))

@@ -111,11 +111,12 @@ func absorb(kept, item *knowledge.Item) bool {
 	case (len(a.Globs) == 0) != (len(b.Globs) == 0) && (kept.Priority == knowledge.Low || item.Priority == knowledge.Low):
 		return false // together they would be sent for every file, which neither is
 	default:
-		if !sameNode {
+		switch {
+		case !sameNode:
 			a.Nodes = append(a.Nodes, b.Nodes...)
-		} else if len(a.Globs) == 0 || len(b.Globs) == 0 {
+		case len(a.Globs) == 0 || len(b.Globs) == 0:
 			a.Globs = nil
-		} else {
+		default:
 			a.Globs = append(a.Globs, b.Globs...)
 		}
 		a.IgnoreCase = a.IgnoreCase || b.IgnoreCase

@@ -22,11 +22,12 @@ func describe(source, text string) string {
 	if item.Manual {
 		mode = "manual"
 	}
-	shown := fmt.Sprintf("%s %s, %s at %s: %q %q %q\n", item.Kind, item.ID, mode, item.Scope, item.Title, item.Description, item.Body)
+	var shown strings.Builder
+	fmt.Fprintf(&shown, "%s %s, %s at %s: %q %q %q\n", item.Kind, item.ID, mode, item.Scope, item.Title, item.Description, item.Body)
 	for _, p := range problems {
-		shown += fmt.Sprintf("%d: %s\n", p.Line, p.Message)
+		fmt.Fprintf(&shown, "%d: %s\n", p.Line, p.Message)
 	}
-	return shown
+	return shown.String()
 }
 
 func TestFormats(t *testing.T) { golden.Pairs(t, "testdata/formats.txtar", describe) }
