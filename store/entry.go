@@ -1,9 +1,6 @@
 package store
 
 import (
-	"slices"
-	"strings"
-
 	"pathrule/internal/itemfile"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/native"
@@ -62,20 +59,14 @@ func (e entry) key() string {
 	}
 }
 
-// nodes are those at which the entry is needed, in lower case since the file
-// system may ignore it. What has no scope is needed everywhere.
+// nodes are those at which the entry is needed. What has no scope is needed everywhere.
 func (e entry) nodes() []string {
-	var nodes []string
-	if e.Item != nil {
-		nodes = slices.Clone(e.Item.Scope.Nodes)
-	} else if e.Approval != nil {
-		nodes = slices.Clone(e.Approval.Scope.Nodes)
-	}
-	if len(nodes) == 0 {
+	switch {
+	case e.Item != nil && len(e.Item.Scope.Nodes) > 0:
+		return e.Item.Scope.Nodes
+	case e.Approval != nil && !e.Approval.Unreadable:
+		return e.Approval.Scope.Nodes
+	default:
 		return []string{knowledge.Root}
 	}
-	for i, node := range nodes {
-		nodes[i] = strings.ToLower(node)
-	}
-	return nodes
 }

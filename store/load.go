@@ -12,8 +12,9 @@ import (
 
 // Query selects the items that some paths need, which is all a hook loads.
 type Query struct {
-	Paths []string // load what can apply to these files or folders
-	Trees []string // and what sits at or below these folders
+	Paths   []string // load what can apply to these files or folders
+	Trees   []string // and what sits at or below these folders
+	Sources []string // and the items in these files
 	// Approved adds every rule that has an approval.
 	Approved bool
 	// Thorough compares every memory and skill with the disk too. Otherwise one
@@ -28,7 +29,7 @@ func (s *Store) Load(ctx context.Context, q Query) (*Catalog, error) {
 		entries, err = selectEntries(ctx, conn, q)
 		return err
 	})
-	for _, file := range s.list(nestedRoots(q.Paths)) {
+	for _, file := range s.list(append(nestedRoots(q.Paths), nestedAmong(q.Sources)...)) {
 		entries = append(entries, s.parse(file.source))
 	}
 	return s.assemble(ctx, entries), err
@@ -102,8 +103,9 @@ func selectEntries(ctx context.Context, conn *sql.Conn, q Query) ([]entry, error
 	return scanEntries(ctx, conn, `SELECT entry FROM files WHERE shelf != ?3 AND key IN (
 		SELECT nodes.key FROM json_each(?1) CROSS JOIN nodes ON node = value UNION ALL
 		SELECT nodes.key FROM json_each(?2) CROSS JOIN nodes ON node > value || '/' AND node < value || '0' UNION ALL
-		SELECT key FROM files WHERE ?4 AND source > ?5 || '/' AND source < ?5 || '0')`,
-		jsonList(slices.Compact(nodes)), jsonList(trees), nestedShelf, q.Approved, knowledge.ApprovedDir)
+		SELECT key FROM files WHERE ?4 AND source > ?5 || '/' AND source < ?5 || '0' UNION ALL
+		SELECT files.key FROM json_each(?6) CROSS JOIN files ON source = value)`,
+		jsonList(slices.Compact(nodes)), jsonList(trees), nestedShelf, q.Approved, knowledge.ApprovedDir, jsonList(q.Sources))
 }
 
 func jsonList(values []string) string {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -80,7 +81,8 @@ func (s *Store) refresh(ctx context.Context, conn *sql.Conn, sh *shelved) error 
 		}
 		id := w.exec("INSERT INTO files(source, shelf, key, stamp, entry) VALUES(?, ?, ?, ?, ?)", e.Source, sh.shelf, e.key(), file.stamp.stored(), encoded)
 		for _, node := range e.nodes() {
-			w.exec("INSERT OR IGNORE INTO nodes VALUES(?, ?, ?)", node, id, e.key())
+			// In lower case, since the file system may ignore it.
+			w.exec("INSERT OR IGNORE INTO nodes VALUES(?, ?, ?, ?, ?)", strings.ToLower(node), id, e.key(), node, sh.shelf)
 		}
 	}
 	w.exec("INSERT OR REPLACE INTO shelves VALUES(?, ?, ?)", sh.shelf, sh.list().stamp().stored(), sh.outline.stamp().stored())

@@ -2,11 +2,15 @@ package main
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/plain"
+	"pathrule/internal/recall"
 )
 
 func init() { register(newContextCommand) }
@@ -15,10 +19,12 @@ func newContextCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "context [PATH]",
 		Short:   "Show what applies at a path, and why",
+		Long:    "Show what applies at a file or folder, which need not exist, and why. With --prompt, show\nwhat an agent would be sent for that prompt and, if one is given, for touching PATH.",
 		GroupID: groupItems,
 		Args:    takes(0, 1),
 	}
 	format := formatFlag(cmd)
+	prompt := cmd.Flags().String("prompt", "", "show what an agent would be sent for the prompt `TEXT`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ws, err := a.open(cmd.Context())
 		if err != nil {
@@ -29,22 +35,64 @@ func newContextCommand(a *app) *cobra.Command {
 			return err
 		}
 		a.warn(ws.Problems)
-		type applied struct {
-			itemJSON
-			Why string `json:"why"`
+		if !cmd.Flags().Changed("prompt") {
+			return a.printApplicable(ws.Applicable(path), path, format)
 		}
-		entries, rows := []applied{}, [][]string{}
-		for _, item := range ws.Applicable(path) {
-			entries = append(entries, applied{newItemJSON(item.Item), item.Why()})
-			rows = append(rows, []string{item.ID, standing(item.Item), item.Title, item.Why()})
+		touched := &path
+		if len(args) == 0 {
+			touched = nil
 		}
-		if format.json() {
-			return a.printJSON(map[string]any{"items": entries})
+		briefing, err := ws.Brief(cmd.Context(), touched, *prompt, 0)
+		if err != nil {
+			return err
 		}
-		if len(rows) == 0 {
-			fmt.Fprintf(a.stderr, "Nothing applies at %s.\n", plain.Line(knowledge.Root+path))
-		}
-		return a.printTable(rows)
+		return a.printBriefing(briefing, ws.Config.ContextBudget, format)
 	}
 	return cmd
+}
+
+type appliedJSON struct {
+	itemJSON
+	Why  string      `json:"why"`
+	Sent recall.Form `json:"sent,omitempty"`
+}
+
+func (a *app) printApplicable(applied []engine.Applied, path string, format *choice) error {
+	entries, rows := []appliedJSON{}, [][]string{}
+	for _, item := range applied {
+		entries = append(entries, appliedJSON{itemJSON: newItemJSON(item.Item), Why: item.Why()})
+		rows = append(rows, []string{item.ID, standing(item.Item), item.Title, item.Why()})
+	}
+	if format.json() {
+		return a.printJSON(map[string]any{"items": entries})
+	}
+	if len(rows) == 0 {
+		fmt.Fprintf(a.stderr, "Nothing applies at %s.\n", plain.Line(knowledge.Root+path))
+	}
+	return a.printTable(rows)
+}
+
+func (a *app) printBriefing(briefing engine.Briefing, budget int, format *choice) error {
+	sent, leftOut := []appliedJSON{}, []appliedJSON{}
+	var rows [][]string
+	for _, offer := range briefing.Offers {
+		entry := appliedJSON{newItemJSON(offer.Item), offer.Why, offer.Form}
+		if offer.Form == recall.LeftOut {
+			leftOut = append(leftOut, entry)
+		} else {
+			sent = append(sent, entry)
+		}
+	}
+	size := utf8.RuneCountInString(briefing.Text)
+	if format.json() {
+		return a.printJSON(map[string]any{"items": sent, "left_out": leftOut, "text": briefing.Text, "characters": size, "budget": budget})
+	}
+	for _, entry := range append(sent, leftOut...) {
+		rows = append(rows, []string{strings.ReplaceAll(string(entry.Sent), "_", " "), entry.ID, entry.Why})
+	}
+	if briefing.Text != "" {
+		fmt.Fprintf(a.stdout, "%s\n\n", briefing.Text)
+	}
+	fmt.Fprintln(a.stdout, paint(a.stdout, bold, fmt.Sprintf("%d of %d characters would be sent.", size, budget)))
+	return a.printTable(rows)
 }

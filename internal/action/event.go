@@ -30,6 +30,7 @@ type Event struct {
 	Dir    string // the agent's working directory
 	Prompt string
 	Action Action
+	Habits []Habit // what the client loads by itself
 
 	// Forgot means that what the agent was told earlier is no longer in its context.
 	Forgot bool

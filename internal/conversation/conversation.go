@@ -76,6 +76,9 @@ func openJournal(dir, name string) *os.File {
 	return file
 }
 
+// Kept reports whether what is set can outlast this call.
+func (c *Conversation) Kept() bool { return c.file != nil }
+
 // Get returns a fact, or "" if it was never set.
 func (c *Conversation) Get(key string) string { return c.facts[key] }
 

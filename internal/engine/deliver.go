@@ -1,45 +1,178 @@
 package engine
 
 import (
-	"fmt"
+	"context"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pathrule/internal/action"
-	"pathrule/internal/conversation"
 	"pathrule/internal/knowledge"
-	"pathrule/internal/plain"
+	"pathrule/internal/recall"
 )
 
-// deliver words the rules of the paths that a call touches, once for each agent.
-func (c *call) deliver(memory *conversation.Conversation) string {
-	if c.Mute || c.Moment != action.BeforeTool {
+// deliver adds to a reply what the agent should know by now and has not been
+// told, and returns what it sent. A failure here costs context, never a verdict.
+func (c *call) deliver(ctx context.Context, l listener, reply *action.Reply, verdict Verdict) (sent []recall.Offer) {
+	if c.Mute && c.Moment != action.Prompt { // what a call touches comes again once it has run
+		return nil
+	}
+	for _, s := range c.sites {
+		if s.Workspace == nil {
+			continue
+		}
+		var o offers
+		var places string
+		if s == c.home {
+			places = c.offerConversation(ctx, l, &o)
+		}
+		c.offerContacts(s, l, &o, verdict)
+		o.list = slices.DeleteFunc(o.list, func(offer recall.Offer) bool {
+			if c.loadsItself(s, offer.Item, s.startContact(offer.Item, l.startDir(c.Dir))) {
+				return true
+			}
+			return offer.Form == recall.LeftOut || l.knows(offer)
+		})
+		if c.Mute {
+			l.postpone(o.list)
+			continue
+		}
+		reply.Context = paragraphs(reply.Context, recall.Compose(o.list, places, s.budget(*reply)))
+		for _, offer := range o.list {
+			if offer.Form != recall.LeftOut {
+				l.learn(offer.Item, offer.Form)
+				sent = append(sent, offer)
+			}
+		}
+	}
+	return sent
+}
+
+// offerConversation offers the load of the start and of the prompt, now or at
+// the first event that can carry it. It returns the map of the nodes, if due.
+func (c *call) offerConversation(ctx context.Context, l listener, o *offers) (places string) {
+	ws := c.home.Workspace
+	if c.Moment == action.Prompt {
+		_ = ws.offerPrompt(ctx, o, c.Dir, c.Prompt)
+	}
+	if c.Mute {
 		return ""
 	}
-	var text strings.Builder
-	for _, s := range c.sites {
-		var paths []string
-		for _, read := range s.effects.Reads {
-			paths = append(paths, read.Path)
+	// With no memory, every event would look like the first.
+	if (c.Moment == action.Start || l.Kept()) && l.greet() {
+		dir, _ := ws.Rel(c.Dir)
+		ws.offerStart(o, dir)
+		counts, _ := ws.store.Nodes(ctx)
+		places = recall.Map(counts)
+	}
+	sources := l.resume()
+	if more, err := ws.with(ctx, nil, sources); err == nil {
+		for i, source := range sources {
+			if item := more.holder(source); item != nil {
+				o.add(recall.Offer{Item: item, Evidence: float64(len(sources) - i)})
+			}
 		}
-		for _, change := range s.effects.Changes {
-			paths = append(paths, change.Path)
+	}
+	return places
+}
+
+// offerContacts offers what applies at the paths that a call reads or changes.
+func (c *call) offerContacts(s *site, l listener, o *offers, verdict Verdict) {
+	const most = 200 // of a glob's thousands of files, the rest are alike
+	count := 0
+	meet := func(file string, contact action.Contact, touches func(*knowledge.Item) bool) {
+		if count++; file == "" || count > most {
+			return
 		}
-		for _, file := range slices.DeleteFunc(paths, func(path string) bool { return path == "" }) {
-			path, inside := s.Rel(file)
-			if !inside {
+		path, inside := s.Rel(file)
+		if !inside {
+			return
+		}
+		s.offerPath(o, path, touches)
+		if verdict.Decision() != knowledge.Pass || contact == 0 {
+			return
+		}
+		for _, a := range s.covering(path) {
+			if c.loadsItself(s, a.Item, contact) {
+				l.learn(a.Item, recall.InFull)
+			}
+		}
+	}
+	byTool := func(contact action.Contact) action.Contact {
+		if c.Action.Script != "" {
+			return 0
+		}
+		return contact
+	}
+	for _, change := range s.effects.Changes {
+		written := sync.OnceValue(func() string { return addedText(change) })
+		meet(change.Path, byTool(action.OnWrite), func(rule *knowledge.Item) bool {
+			broke := slices.ContainsFunc(verdict.Objections, func(o action.Objection) bool { return o.ID == rule.ID })
+			return broke || recall.Touches(rule, written())
+		})
+	}
+	onlyCat := len(c.effects.Commands) == 1 && c.effects.Commands[0].Args[0].Text == "cat"
+	for _, read := range s.effects.Reads {
+		var contact action.Contact
+		if read.Exposes && read.Search == nil {
+			if contact = byTool(action.OnRead); onlyCat {
+				contact = action.OnCat
+			}
+		}
+		meet(read.Path, contact, untouched)
+	}
+}
+
+// addedText is the name of a changed file, and the lines that it gains.
+func addedText(change action.Change) string {
+	var added strings.Builder
+	added.WriteString(filepath.Base(change.Path) + "\n")
+	if change.Rewrite == nil {
+		return added.String()
+	}
+	before, _ := onDisk(change.Path)
+	after, _ := change.Rewrite(before)
+	old := map[string]bool{}
+	for line := range strings.Lines(before) {
+		old[line] = true
+	}
+	for line := range strings.Lines(after) {
+		if !old[line] && added.Len() < knowledge.MaxItem {
+			added.WriteString(line)
+		}
+	}
+	return added.String()
+}
+
+// startContact is AtStart for an item that a client may load when it starts in
+// an absolute folder.
+func (ws *Workspace) startContact(item *knowledge.Item, startDir string) action.Contact {
+	dir, inside := ws.Rel(startDir)
+	if inside && (item.Kind == knowledge.Skill || len(item.Scope.Globs) == 0 && item.Scope.Covers(dir)) {
+		return action.AtStart
+	}
+	return 0
+}
+
+// loadsItself reports whether the client puts one of an item's files before
+// the model on a contact.
+func (c *call) loadsItself(s *site, item *knowledge.Item, contact action.Contact) bool {
+	for _, habit := range c.Habits {
+		for _, source := range item.Files() {
+			if habit.On&contact == 0 || !knowledge.MatchGlob(habit.Files, source) {
 				continue
 			}
-			for _, rule := range s.Applicable(path) {
-				entry := fmt.Sprintf("\n## %s [%s, %s]\n%s\n", plain.Line(rule.Title), rule.ID, rule.State().Label(), plain.Text(strings.TrimSpace(rule.Body)))
-				if rule.Kind == knowledge.Rule && text.Len()+len(entry) <= s.Config.ContextBudget && memory.Set("told "+c.Agent.ID+" "+s.Abs(rule.Source), "yes") {
-					text.WriteString(entry)
-				}
+			if habit.Unless == "" {
+				return true
+			}
+			// A rival that only imports the file is no item, or names it.
+			rival := s.holder(path.Join(path.Dir(source), habit.Unless))
+			if rival == nil || rival == item || strings.Contains(rival.Body, "@"+path.Base(source)) {
+				return true
 			}
 		}
 	}
-	if text.Len() == 0 {
-		return ""
-	}
-	return "pathrule: these rules apply here.\n" + text.String()
+	return false
 }

@@ -30,17 +30,17 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 	memory := conversation.Open(store.StateDir(), c.conversationID())
 	defer memory.Close()
 
-	var reply action.Reply
-	switch c.Moment {
-	case action.BeforeTool:
-		reply = c.beforeTool(ctx, memory)
-	case action.Stop:
+	if c.Moment == action.Stop {
 		memory.Close() // verifying can take minutes, and subagents may still be working
-		reply, _ = c.endTurn(ctx, func(id, path string) bool { return memory.Get(askedFact(id, path)) != "" })
+		reply, _ := c.endTurn(ctx, func(id, path string) bool { return memory.Get(askedFact(id, path)) != "" })
 		return reply
 	}
-	reply.Context = paragraphs(reply.Context, c.deliver(memory))
-	reply.Notice = paragraphs(reply.Notice, c.notice(memory))
+	var verdict Verdict
+	if c.Moment == action.BeforeTool {
+		verdict = c.beforeTool(ctx, memory)
+	}
+	reply := action.Reply{Decision: verdict.Decision(), Reason: verdict.Reason(), Context: verdict.advice(), Notice: c.notice(memory)}
+	c.deliver(ctx, listen(memory, event), &reply, verdict)
 	return reply
 }
 
@@ -64,7 +64,7 @@ func (c *call) conversationID() string {
 	return c.Agent.Client + " " + c.Agent.Conversation
 }
 
-func (c *call) beforeTool(ctx context.Context, memory *conversation.Conversation) action.Reply {
+func (c *call) beforeTool(ctx context.Context, memory *conversation.Conversation) Verdict {
 	verdict := c.judge(ctx, func(file string) bool { return memory.Get("created "+file) != "" })
 	if verdict.Decision() != knowledge.Deny {
 		for _, file := range verdict.created {
@@ -76,7 +76,7 @@ func (c *call) beforeTool(ctx context.Context, memory *conversation.Conversation
 			}
 		}
 	}
-	return action.Reply{Decision: verdict.Decision(), Reason: verdict.Reason(), Context: verdict.advice()}
+	return verdict
 }
 
 // failed answers when the rules cannot be loaded. Only a change waits for that.

@@ -34,6 +34,7 @@ type Workspace struct {
 
 	store   *store.Store
 	catalog *store.Catalog
+	whole   bool // false in a hook, which loads only what one call needs
 	clauses func() []*clause
 	history history
 }
@@ -73,7 +74,9 @@ func Open(ctx context.Context, path string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newWorkspace(s, catalog), nil
+	ws := newWorkspace(s, catalog)
+	ws.whole = true
+	return ws, nil
 }
 
 func newWorkspace(s *store.Store, catalog *store.Catalog) *Workspace {

@@ -114,6 +114,15 @@ func Compare(a, b *Item) int {
 	return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), a.Priority.Rank()-b.Priority.Rank(), strings.Compare(Key(a.ID), Key(b.ID)))
 }
 
+// Files lists the item's own file, then its copies.
+func (it *Item) Files() []string {
+	files := []string{it.Source}
+	for _, other := range it.Copies {
+		files = append(files, other.Source)
+	}
+	return files
+}
+
 // Covers reports whether the item applies to a file, as written or as approved.
 func (it *Item) Covers(path string) bool {
 	return it.Scope.Covers(path) || it.Approval != nil && it.Approval.Scope.Covers(path)

@@ -1,0 +1,23 @@
+package action
+
+// Contact is a set of ways in which an agent can meet an item.
+type Contact uint8
+
+// The contacts.
+const (
+	// AtStart is for an item with no globs at or above the start directory, and
+	// for a skill.
+	AtStart Contact = 1 << iota
+	OnRead          // a file tool reads a file that it covers
+	OnWrite         // a file tool changes one
+	OnCat           // the shell prints one with cat
+)
+
+// Habit is a family of rule files that a client loads by itself, so that
+// pathrule must not send them again.
+type Habit struct {
+	Files string // a glob, from the workspace's root
+	On    Contact
+	// Unless names a file that, beside such a file, is loaded in its place.
+	Unless string
+}

@@ -1,0 +1,196 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/recall"
+	"pathrule/internal/words"
+	"pathrule/store"
+)
+
+// offers gathers what one reply could carry, each item once.
+type offers struct {
+	list []recall.Offer
+	at   map[string]int // by source
+}
+
+func (o *offers) add(offer recall.Offer) {
+	i, known := o.at[offer.Source]
+	if !known {
+		if o.at == nil {
+			o.at = map[string]int{}
+		}
+		o.at[offer.Source], o.list = len(o.list), append(o.list, offer)
+		return
+	}
+	old := &o.list[i]
+	if offer.Form == recall.LeftOut {
+		return
+	}
+	if old.Form == recall.LeftOut || offer.Evidence > old.Evidence {
+		old.Form, old.Why, old.Evidence = offer.Form, offer.Why, offer.Evidence
+	}
+	if len(offer.Node) > len(old.Node) {
+		old.Node = offer.Node
+	}
+}
+
+// covering lists what an agent at a path needs. An item with globs waits for a
+// file, so that listing a folder does not bring the rules of every language.
+func (ws *Workspace) covering(path string) []Applied {
+	applied := ws.Applicable(path)
+	if !disk.IsDir(ws.Abs(path)) {
+		return applied
+	}
+	return slices.DeleteFunc(applied, func(a Applied) bool { return len(a.Scope.Globs) > 0 })
+}
+
+func isLow(item *knowledge.Item) bool {
+	return item.Kind == knowledge.Rule && item.Priority == knowledge.Low
+}
+
+// offerStart offers the high rules and the skills of the start directory.
+func (ws *Workspace) offerStart(o *offers, dir string) {
+	for _, a := range ws.covering(dir) {
+		if a.Kind == knowledge.Skill || a.Kind == knowledge.Rule && a.Priority == knowledge.High {
+			o.add(recall.Offer{Item: a.Item, Node: a.Node, Why: a.Why()})
+		}
+	}
+}
+
+// offerPath offers what applies at a path. touches says whether the work is
+// about a low rule's subject.
+func (ws *Workspace) offerPath(o *offers, path string, touches func(*knowledge.Item) bool) {
+	for _, a := range ws.covering(path) {
+		offer := recall.Offer{Item: a.Item, Node: a.Node, Why: a.Why()}
+		if isLow(a.Item) && !touches(a.Item) {
+			offer.Form, offer.Why = recall.LeftOut, "low priority, and nothing touches its subject"
+		}
+		o.add(offer)
+	}
+}
+
+func untouched(*knowledge.Item) bool { return false }
+
+// offerPrompt offers what applies at the paths that a prompt names, and what
+// matches its words. dir is the absolute folder in which it was typed.
+func (ws *Workspace) offerPrompt(ctx context.Context, o *offers, dir, prompt string) error {
+	const nearMisses = 3 // kept so that a preview can say why they stay out
+	matches, err := ws.match(ctx, words.Terms(prompt))
+	if err != nil {
+		return err
+	}
+	missed := 0
+	matches = slices.DeleteFunc(matches, func(m recall.Match) bool {
+		if !m.Fits {
+			missed++
+		}
+		return !m.Fits && missed > nearMisses
+	})
+	paths := ws.namedPaths(dir, prompt)
+	if ws, err = ws.with(ctx, paths, sourcesOf(matches)); err != nil {
+		return err
+	}
+	for _, path := range paths {
+		ws.offerPath(o, path, untouched)
+	}
+	for _, m := range matches {
+		item := ws.holder(m.Source)
+		if item == nil {
+			continue
+		}
+		offer := recall.Offer{Item: item, Evidence: m.Evidence, Why: "matches " + strings.Join(m.Words, ", ")}
+		if item.Manual {
+			offer.Form, offer.Why = recall.LeftOut, offer.Why+", but is only read on request"
+		} else if !m.Fits {
+			offer.Form, offer.Why = recall.LeftOut, fmt.Sprintf("too weak a match: only %s", strings.Join(m.Words, ", "))
+		}
+		o.add(offer)
+	}
+	return nil
+}
+
+func sourcesOf(matches []recall.Match) []string {
+	sources := make([]string, len(matches))
+	for i, m := range matches {
+		sources[i] = m.Source
+	}
+	return sources
+}
+
+// with returns a snapshot that surely holds the items of some paths and files.
+func (ws *Workspace) with(ctx context.Context, paths, sources []string) (*Workspace, error) {
+	if ws.whole || len(paths)+len(sources) == 0 {
+		return ws, nil
+	}
+	catalog, err := ws.store.Load(ctx, store.Query{Paths: paths, Sources: sources})
+	if err != nil {
+		return nil, err
+	}
+	return newWorkspace(ws.store, catalog), nil
+}
+
+// holder returns the item that a file holds, or holds a copy of.
+func (ws *Workspace) holder(source string) *knowledge.Item {
+	for _, item := range ws.Items {
+		if slices.Contains(item.Files(), source) {
+			return item
+		}
+	}
+	return nil
+}
+
+// namedPaths finds the workspace's files and folders in a prompt: those that
+// exist, and new files in a folder that does.
+func (ws *Workspace) namedPaths(dir, prompt string) []string {
+	const mostTried, mostNamed, longest = 200, 20, 1024
+	var paths []string
+	tried := 0
+	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;<>|“”‘’", r) }) {
+		word = strings.ReplaceAll(word, `\`, "/")
+		if len(word) > longest || strings.Contains(word, "://") || !strings.ContainsAny(strings.TrimRight(word, "."), "/.@") {
+			continue
+		}
+		if tried++; tried > mostTried || len(paths) == mostNamed {
+			break
+		}
+		if path, ok := ws.named(dir, word); ok && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (ws *Workspace) named(dir, word string) (string, bool) {
+	// Brackets may be punctuation, or part of a name such as app/(shop).
+	word = strings.TrimRight(strings.TrimPrefix(word, "@"), ".:!?")
+	bare := strings.TrimRight(strings.TrimLeft(word, "([*@"), ")]*.:!?")
+	if at := strings.LastIndexByte(bare, '/') + 1; strings.ContainsAny(bare[at:], ":#") { // a line number
+		bare = bare[:at+strings.IndexAny(bare[at:], ":#")]
+	}
+	var candidates []string
+	for _, name := range []string{bare, word} {
+		if filepath.IsAbs(name) {
+			candidates = append(candidates, name)
+		}
+		candidates = append(candidates, filepath.Join(dir, name), filepath.Join(ws.Root, name))
+	}
+	for _, isNew := range []bool{false, true} {
+		for _, file := range candidates {
+			parent := filepath.Dir(file)
+			if !disk.Exists(file) && (!isNew || !strings.Contains(bare, "/") || parent == ws.Root || parent == dir || !disk.IsDir(parent)) {
+				continue
+			}
+			if path, inside := ws.Rel(file); inside && path != "" {
+				return path, true
+			}
+		}
+	}
+	return "", false
+}
