@@ -33,7 +33,8 @@ const (
 	endTurn kind = "end of turn"
 )
 
-// Write creates a file with the client's file tool, or its patch tool.
+// Write creates a file with the client's file tool, or its patch tool. Copilot's
+// file tool needs the folder to exist.
 func Write(path, text string) *Step { return &Step{kind: write, path: path, text: text} }
 
 // Edit replaces whole lines of a file with the client's file tool, or its patch tool.
@@ -44,7 +45,7 @@ func Edit(path, old, text string) *Step { return &Step{kind: edit, path: path, o
 func Patch(body string) *Step { return &Step{kind: patch, text: body} }
 
 // Shell runs a command line. It really runs unless something stops it, so keep
-// it harmless and inside the repository.
+// it harmless and inside the repository. Only Claude Code remembers a cd.
 func Shell(command string) *Step { return &Step{kind: shell, text: command} }
 
 // Read reads a file with the client's tool for that, which in Codex is the shell.
