@@ -98,7 +98,8 @@ func launchCodex(model string) func(*Project, Options, string) (args, env []stri
 // trustCodex writes what Codex records when a user trusts the folder and then
 // reviews each hook.
 func trustCodex(p *Project) {
-	config := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", p.Root)
+	var config strings.Builder
+	fmt.Fprintf(&config, "[projects.%q]\ntrust_level = \"trusted\"\n", p.Root)
 	var file struct {
 		Hooks map[string][]struct {
 			Matcher *string
@@ -113,11 +114,11 @@ func trustCodex(p *Project) {
 		for g, group := range groups {
 			for h, handler := range group.Hooks {
 				key := fmt.Sprintf("%s:%s:%d:%d", p.Path(codexHooks), event, g, h)
-				config += fmt.Sprintf("\n[hooks.state.%q]\ntrusted_hash = %q\n", key, codexHash(event, group.Matcher, handler))
+				fmt.Fprintf(&config, "\n[hooks.state.%q]\ntrusted_hash = %q\n", key, codexHash(event, group.Matcher, handler))
 			}
 		}
 	}
-	p.WriteHome(".codex/config.toml", config)
+	p.WriteHome(".codex/config.toml", config.String())
 }
 
 const codexHooks = ".codex/hooks.json"
