@@ -23,19 +23,19 @@ func (s *server) approve(ctx context.Context, args arguments) (any, error) {
 	if s.unsaved(ws.Abs(rule.Source)) {
 		return nil, fmt.Errorf("save %s first: what is approved is the file on disk", rule.Source)
 	}
-	if rule.State() == knowledge.InForce {
-		s.show(protocol.MessageTypeInfo, rule.ID+" is in force already.")
-		return nil, nil
-	}
 	proposal, err := ws.Review(ctx, rule.Source)
 	if err != nil {
 		return nil, err
 	}
-	question := fmt.Sprintf("Approve %s?\nIn %s, agents will be held to:\n%s\n%s", rule.ID, rule.Scope, listChecks(rule.Checks), today(proposal.Hits))
-	if rule.Approval != nil {
-		question += "\nThis replaces the approval in force."
+	if proposal.Current {
+		s.show(protocol.MessageTypeInfo, rule.ID+" is in force already.")
+		return nil, nil
 	}
-	if yes, err := s.confirm(ctx, question, "Approve"); !yes {
+	consequence := fmt.Sprintf("In %s, agents will be held to:\n%s\n%s", rule.Scope, listChecks(rule.Checks), today(proposal.Hits))
+	if rule.Approval != nil {
+		consequence += "\nThis replaces the approval in force."
+	}
+	if yes, err := s.confirm(ctx, "Approve", rule.ID, consequence); !yes {
 		return nil, err
 	}
 	source, err := ws.Approve(ctx, proposal)
@@ -61,8 +61,8 @@ func (s *server) revoke(ctx context.Context, args arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	question := fmt.Sprintf("Revoke %s?\nIn %s, agents will no longer be held to:\n%s\n%s", rule.ID, approved.Scope, listChecks(approved.Checks), today(hits))
-	if yes, err := s.confirm(ctx, question, "Revoke"); !yes {
+	consequence := fmt.Sprintf("In %s, agents will no longer be held to:\n%s\n%s", approved.Scope, listChecks(approved.Checks), today(hits))
+	if yes, err := s.confirm(ctx, "Revoke", rule.ID, consequence); !yes {
 		return nil, err
 	}
 	if _, err := ws.Revoke(rule.Source); err != nil {

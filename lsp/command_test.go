@@ -35,6 +35,7 @@ func TestApproveAndRevokeNeedAYes(t *testing.T) {
 	}
 	refuse(commandApprove)
 	e.hear(protocol.MethodWindowShowMessageRequest, "Approve no-sql?", "In /api", `forbid: sql\\.Open\\(`, "1 hit in 1 file (api/a.go:3)")
+	e.hear(protocol.MethodWindowShowMessage, "run `pathrule approve no-sql` in a terminal")
 	e.click("Approve")
 	equal(t, "result", e.run(commandApprove, ruleFile), fmt.Sprintf(`{"uri":%q}`, e.uri(approvalFile)))
 	e.await("api/a.go", "3 error no-sql")
@@ -88,6 +89,16 @@ func TestHitsFollowThePatternAsItIsTyped(t *testing.T) {
 	e.repo.Write("api/b.go", "do\n")
 	e.notify(protocol.MethodTextDocumentDidSave, `{"textDocument":{"uri":%q}}`, e.uri("api/b.go"))
 	equal(t, "after a save", e.lenses(ruleFile)[1], "3 hits in 2 files")
+}
+
+func TestSlowCountHoldsUpNoOtherLens(t *testing.T) {
+	s := newServer("")
+	s.lensPatience = 0
+	e := start(t, scratch.New(t, map[string]string{ruleFile: ruleText, "api/a.go": violation}), setup{capabilities: fullEditor, server: s})
+	e.open(ruleFile, ruleText)
+	equal(t, "at first", e.lenses(ruleFile), []string{"Rule: proposed", "counting hits…", "Approve"})
+	e.hear(protocol.MethodWorkspaceCodeLensRefresh)
+	equal(t, "when asked again", e.lenses(ruleFile)[1], "1 hit in 1 file")
 }
 
 func TestLensesAndActionsOpenFiles(t *testing.T) {

@@ -3,10 +3,12 @@ package lsp
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
+	"pathrule/internal/disk"
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/plain"
@@ -42,7 +44,8 @@ func (s *server) diagnose(b *buffer) {
 	params := protocol.PublishDiagnosticsParams{URI: doc.uri, Version: protocol.NewOptional(doc.version)}
 	if v := s.viewOf(b, doc); v != nil {
 		inspection, _ := v.inspect()
-		params.Diagnostics = append(s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), s.hint(v, cmp.Or(hints, v.ws.Config.Hints))...)
+		params.Diagnostics = slices.Concat(
+			s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), tooLarge(v), s.hint(v, cmp.Or(hints, v.ws.Config.Hints)))
 	}
 
 	s.publishing.Lock()
@@ -98,6 +101,15 @@ func diagnostic(at protocol.Range, severity knowledge.Severity, message string) 
 		d.Severity = protocol.DiagnosticSeverityHint
 	}
 	return d
+}
+
+// tooLarge keeps a file that was not searched from passing for a clean one.
+func tooLarge(v *view) []protocol.Diagnostic {
+	searched := func(item engine.Applied) bool { return engine.Searchable(item.Item) }
+	if len(v.text) <= knowledge.MaxFile || !slices.ContainsFunc(applicable(v.ws, v.path), searched) {
+		return nil
+	}
+	return []protocol.Diagnostic{diagnostic(protocol.Range{}, knowledge.Warning, fmt.Sprint("not checked: ", &disk.TooLargeError{Limit: knowledge.MaxFile}))}
 }
 
 // hint names the rules of a file on its first line.

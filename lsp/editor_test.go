@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +22,7 @@ import (
 )
 
 // patience ends a test that would hang. No test passes by waiting it out.
-const patience = 30 * time.Second
+const patience = time.Minute
 
 const (
 	ruleFile     = ".pathrule/rules/no-sql.md"
@@ -50,8 +51,8 @@ type editor struct {
 type setup struct {
 	capabilities, settings string
 	folders                []string
-	serve                  lspclient.Server
-	forgetful              bool // keeps no record of messages
+	server                 *server // for a test that looks inside
+	forgetful              bool    // keeps no record of messages
 }
 
 func start(t testing.TB, repo *scratch.Repo, with setup) *editor {
@@ -70,11 +71,14 @@ func start(t testing.TB, repo *scratch.Repo, with setup) *editor {
 		options.Handle = nil
 	}
 	e.must(decode([]byte(with.capabilities), &options.Capabilities))
-	if with.serve == nil {
-		with.serve = Serve
+	serve := Serve
+	if with.server != nil {
+		serve = func(ctx context.Context, in io.Reader, out io.Writer, _ string) error {
+			return with.server.serve(ctx, in, out)
+		}
 	}
 	var err error
-	e.Client, err = lspclient.Start(ctx, with.serve, options)
+	e.Client, err = lspclient.Start(ctx, serve, options)
 	e.must(err)
 	t.Cleanup(func() {
 		defer cancel()

@@ -81,7 +81,7 @@ func (s *server) hitsTitle(ctx context.Context, v *view, rule *knowledge.Item) s
 	t := s.tallyOf(v, rule)
 	var impatient <-chan time.Time
 	if s.editor.refreshLenses { // any other editor would keep the placeholder
-		impatient = time.After(lensPatience)
+		impatient = time.After(s.lensPatience)
 	}
 	select {
 	case <-t.done:

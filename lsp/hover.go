@@ -28,7 +28,7 @@ func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	}
 	offset := v.positionOffset(params.Position)
 	if key, ok := engine.KeyAt(v.path, v.text, offset); ok {
-		return hoverOf(v.offsetsRange(key.Start, key.End), "**"+markdownLine(key.Name)+"**\n\n"+markdownBody(key.Doc)), nil
+		return hoverOf(v.offsetsRange(key.Start, key.End), markdownTitle(key.Name)+"\n\n"+markdownBody(key.Doc)), nil
 	}
 
 	var items []*knowledge.Item
@@ -94,10 +94,10 @@ func (s *server) card(ws *engine.Workspace, item *knowledge.Item, full bool) str
 	if first, rest, _ := strings.Cut(body, "\n"); strings.TrimSpace(strings.TrimLeft(first, "#")) == item.Title {
 		body = strings.TrimSpace(rest)
 	}
-	card := fmt.Sprintf("**%s** · %s", markdownLine(titleOf(item)), facts)
+	card := fmt.Sprintf("%s · %s", markdownTitle(titleOf(item)), facts)
 	if full && body != "" {
 		card += "\n\n" + markdownBody(plain.Clip(body, maxBody))
 	}
 	return card + fmt.Sprintf("\n\n[%s](%s) · applies to %s",
-		markdownLine(item.Source), s.uriOf(ws, item.Source), codeSpan(plain.Clip(item.Scope.String(), maxTitle)))
+		markdownLabel(item.Source), s.uriOf(ws, item.Source), codeSpan(plain.Clip(item.Scope.String(), maxTitle)))
 }

@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -15,6 +17,10 @@ import (
 func markdownBody(text string) string {
 	var out []string
 	lines := strings.Split(plain.Text(text), "\n")
+	emphasis := ""
+	if fragile(lines...) {
+		emphasis = "*_"
+	}
 	for i := 0; i < len(lines); i++ {
 		line := strings.TrimLeft(lines[i], " \t")
 		indent := lines[i][:len(lines[i])-len(line)]
@@ -34,16 +40,54 @@ func markdownBody(text string) string {
 		case strings.Trim(line, "-:> \t") == "": // nor may a row of dashes make one
 			out = append(out, indent+escapeInline(line, ":"))
 		case strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
-			out = append(out, indent+"####"+escapeInline(strings.TrimLeft(line, "#"), ""))
+			out = append(out, indent+"####"+escapeInline(strings.TrimLeft(line, "#"), emphasis))
+		case strings.HasPrefix(line, "* "):
+			out = append(out, indent+"*"+escapeInline(line[1:], emphasis))
 		default:
-			out = append(out, indent+escapeInline(line, ""))
+			out = append(out, indent+escapeInline(line, emphasis))
 		}
 	}
 	return strings.Trim(strings.Join(out, "\n"), "\n")
 }
 
-// markdownLine makes a title or a message safe to put inside a line.
-func markdownLine(text string) string { return escapeInline(plain.Line(text), "*_]") }
+// markdownTitle makes a title safe, and bold where that is safe too.
+func markdownTitle(title string) string {
+	title = plain.Line(title)
+	if fragile(title) {
+		return escapeInline(title, "*_")
+	}
+	return "**" + escapeInline(title, "*_") + "**"
+}
+
+// fragile reports whether lines must do without emphasis. VS Code's renderer can
+// end it at a mark inside a code span, and then reads the spans as markup.
+func fragile(lines ...string) bool {
+	var spans strings.Builder
+	for _, line := range lines {
+		for at := strings.IndexByte(line, '`'); at >= 0; at = strings.IndexByte(line, '`') {
+			ticks, span := leadingSpan(line[at:])
+			spans.WriteString(strings.ToLower(span))
+			line = line[at+max(ticks, len(span)):]
+		}
+	}
+	code := spans.String()
+	return strings.ContainsAny(code, "*_") &&
+		slices.ContainsFunc([]string{"[", "<", "\\`", "://", "www."}, func(markup string) bool { return strings.Contains(code, markup) })
+}
+
+// markdownLabel makes a file's name safe as the label of a link, where VS Code
+// undoes the escapes of brackets before it reads them.
+func markdownLabel(name string) string {
+	var out strings.Builder
+	for _, r := range plain.Line(name) {
+		if strings.ContainsRune("[]<>`\\*&|~:", r) {
+			fmt.Fprintf(&out, "&#%d;", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
 
 // fenceOf returns the fence that a line opens a code block with, if any.
 func fenceOf(line string) string {
@@ -106,7 +150,7 @@ func escapeInline(line, also string) string {
 			continue
 		case rest[0] == '\\' && len(rest) > 1 && strings.IndexByte("*_#[]<>|", rest[1]) >= 0:
 			size = 2 // the author's own escape
-		case strings.IndexByte(`\[<|`+also, rest[0]) >= 0, strings.HasPrefix(rest, "~~~"), startsEntity(rest),
+		case strings.IndexByte(`\[<|~`+also, rest[0]) >= 0, startsEntity(rest),
 			// A bare address becomes a link, and takes the next escape or backtick with it.
 			strings.HasPrefix(rest, "://"), rest[0] == '.' && strings.EqualFold(line[max(i-3, 0):i], "www"):
 			out.WriteByte('\\')

@@ -28,7 +28,8 @@ func TestMarkdownShowsLinksAndMarkupAsTyped(t *testing.T) {
 		"| `a|[b](c)` |\n|-|-|":       "```\n| `a|[b](c)` |\n|-|-|\n```",
 		"~~~go <b>\n```\n[a](b)":      "````go\n```\n[a](b)\n````",
 		"- a\n  ```\n  b\n  ```\n<i>": "- a\n\n```\nb\n```\n\\<i>",
-		"- ~~~\n[a](b)":               "- \\~~~\n\\[a](b)",
+		"- ~~~\n[a](b)":               "- \\~\\~\\~\n\\[a](b)",
+		"* _``[a](b)_``":              "* \\_``[a](b)_``",
 		"# Title <i>":                 `#### Title \<i>`,
 		"a\r[b](c)\x1b":               `a\\u000d\[b](c)\\u001b`,
 	} {
@@ -37,7 +38,9 @@ func TestMarkdownShowsLinksAndMarkupAsTyped(t *testing.T) {
 }
 
 func TestMarkdownInsideALine(t *testing.T) {
-	equal(t, "title", markdownLine("a**b**\n](c) `d_e`\\"), "a\\*\\*b\\*\\* \\](c) `d_e`\\\\")
+	equal(t, "title", markdownTitle("a**b**\n[c] `d_e`\\"), "**a\\*\\*b\\*\\* \\[c] `d_e`\\\\**")
+	equal(t, "fragile title", markdownTitle("``**[a](b)``"), "``**[a](b)``")
+	equal(t, "label", markdownLabel("app/![a](b)/x.md"), "app/!&#91;a&#93;(b)/x.md")
 	equal(t, "span", codeSpan("`[a](b)"), "`` `[a](b) ``")
 	equal(t, "notice", notice("[a](command:b) [0-9](x|y)"), "[a]( command:b) [0-9](x|y)")
 }

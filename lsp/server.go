@@ -13,6 +13,7 @@ import (
 	"io"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -39,9 +40,11 @@ type server struct {
 	conn    jsonrpc2.Conn
 	life    context.Context // ends when the server does
 	end     context.CancelCauseFunc
-	phase   phase    // belongs to the goroutine that reads
-	editor  features // fixed by initialize
-	changes chan struct{}
+	phase   phase         // belongs to the goroutine that reads
+	editor  features      // fixed by initialize
+	changes chan struct{} // wakes the watcher
+
+	lensPatience time.Duration
 
 	// publishing is held from the test that diagnostics are current until they
 	// are written, so that older ones never follow newer. It is taken before mu.
@@ -58,7 +61,7 @@ type server struct {
 
 func newServer(version string) *server {
 	s := &server{
-		version: version, changes: make(chan struct{}, 1),
+		version: version, lensPatience: lensPatience, changes: make(chan struct{}, 1),
 		buffers: map[uri.URI]*buffer{}, workspaces: map[string]*workspace{},
 		requests: map[jsonrpc2.ID]context.CancelFunc{}, tasks: map[protocol.ProgressToken]context.CancelFunc{},
 	}

@@ -22,6 +22,7 @@ type document struct {
 // buffer is a file for as long as it is open.
 type buffer struct {
 	path  string // absolute, with links resolved
+	git   string // its engine.GitStamp; once it is open, only the watcher uses this
 	dirty chan struct{}
 	life  context.Context
 	close context.CancelFunc
@@ -51,6 +52,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	}
 	b := &buffer{path: disk.Resolve(item.URI.FsPath()), dirty: make(chan struct{}, 1), document: &document{newMapper(item.Text), item.URI, item.Version}}
 	b.root, _ = engine.RootOf(b.path)
+	b.git = engine.GitStamp(b.path)
 	b.life, b.close = context.WithCancel(s.life)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -99,6 +101,7 @@ func (s *server) didSave(*none) {
 	for _, b := range s.buffers {
 		if b.tally != nil {
 			b.tally.outdated = true
+			s.refreshLenses()
 		}
 	}
 	signal(s.changes)

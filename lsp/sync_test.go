@@ -1,9 +1,7 @@
 package lsp
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -11,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"pathrule/internal/knowledge"
 	"pathrule/internal/scratch"
 )
 
@@ -40,9 +39,7 @@ func randomChange(random *rand.Rand, text model) (change, model) {
 func TestBurstOfEditsGivesTheEditorsText(t *testing.T) {
 	const path = "api/a.txt"
 	s := newServer("")
-	e := start(t, scratch.New(t, map[string]string{ruleFile: ruleText}), setup{
-		serve: func(ctx context.Context, in io.Reader, out io.Writer, _ string) error { return s.serve(ctx, in, out) },
-	})
+	e := start(t, scratch.New(t, map[string]string{ruleFile: ruleText}), setup{server: s})
 	for seed := range uint64(5) {
 		random, text := rand.New(rand.NewPCG(seed, 0)), modelOf(violation)
 		e.open(path, violation)
@@ -101,4 +98,11 @@ func TestFloodOfFindingsIsCutAndSaysSo(t *testing.T) {
 	got := e.open("api/a.go", strings.Repeat("sql.Open(\n", maxDiagnostics+7))
 	equal(t, "count", len(got), maxDiagnostics+1)
 	equal(t, "last", fmt.Sprint(got[maxDiagnostics].Message), "7 more findings not shown, past the limit of 1000; `pathrule check` lists them all")
+}
+
+func TestHugeFileNamesTheLimit(t *testing.T) {
+	e := start(t, scratch.New(t, map[string]string{ruleFile: ruleText}), setup{})
+	got := e.open("api/a.go", violation+strings.Repeat("x", knowledge.MaxFile))
+	equal(t, "diagnostics", brief(got), []string{"1 warning"})
+	equal(t, "message", fmt.Sprint(got[0].Message), "not checked: larger than the limit of 10 MiB")
 }

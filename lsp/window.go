@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -25,14 +26,18 @@ func (s *server) ask(ctx context.Context, kind protocol.MessageType, question st
 	}
 	var answer protocol.MessageActionItem
 	if err := protocol.Call(ctx, s.conn, protocol.MethodWindowShowMessageRequest, &params, &answer); err != nil {
-		return -1, fmt.Errorf("the editor did not ask (%w), so nothing was done; use the pathrule command instead", err)
+		return -1, fmt.Errorf("this editor cannot ask questions (%w)", err)
 	}
 	return slices.Index(choices, answer.Title), ctx.Err()
 }
 
-func (s *server) confirm(ctx context.Context, question, yes string) (bool, error) {
-	choice, err := s.ask(ctx, protocol.MessageTypeWarning, question, yes, "Cancel")
-	return choice == 0 && err == nil, err
+// confirm asks before a verb, which is also a pathrule command, is done to a rule.
+func (s *server) confirm(ctx context.Context, verb, id, consequence string) (bool, error) {
+	choice, err := s.ask(ctx, protocol.MessageTypeWarning, fmt.Sprintf("%s %s?\n%s", verb, id, consequence), verb, "Cancel")
+	if err != nil {
+		return false, fmt.Errorf("run `pathrule %s %s` in a terminal: %w", strings.ToLower(verb), id, err)
+	}
+	return choice == 0, nil
 }
 
 // showFile opens a file, or names it if the editor cannot be made to.

@@ -6,19 +6,13 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"pathrule/internal/disk"
 	"pathrule/internal/engine"
-	"pathrule/internal/knowledge"
 )
-
-// pollInterval bounds how long a change on disk goes unnoticed. Many editors
-// cannot watch files, and those that can leave out what git ignores.
-const pollInterval = time.Second
 
 // folder is one that the editor has open.
 type folder struct {
@@ -123,14 +117,17 @@ func (s *server) refresh(w *workspace) *engine.Workspace {
 	return ws
 }
 
-func (s *server) openPaths(root string) []string {
+func (s *server) buffersIn(root string) []*buffer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Collect(maps.Values(s.buffers)), func(b *buffer) bool { return b.root != root })
+}
+
+func (s *server) openPaths(root string) []string {
 	var paths []string
-	for _, b := range s.buffers {
-		if path, inside := disk.Rel(root, b.path); inside && b.root == root {
-			paths = append(paths, path)
-		}
+	for _, b := range s.buffersIn(root) {
+		path, _ := disk.Rel(root, b.path)
+		paths = append(paths, path)
 	}
 	return paths
 }
@@ -140,6 +137,7 @@ func (s *server) rediagnose(w *workspace) {
 	defer s.mu.Unlock()
 	for _, b := range s.buffers {
 		if b.root == w.root {
+			b.view = nil
 			b.touch()
 		}
 	}
@@ -191,35 +189,4 @@ func (s *server) forget(w *workspace) {
 		s.unlist(w, ws)
 		s.notify(methodChanged, struct{}{})
 	}
-}
-
-// watch keeps every workspace current for as long as the server runs.
-func (s *server) watch() {
-	for tick := time.Tick(pollInterval); ; {
-		select {
-		case <-tick:
-		case <-s.changes:
-		case <-s.life.Done():
-			return
-		}
-		s.contain(func() {
-			for _, w := range s.survey() {
-				if ws := s.refresh(w); ws != nil {
-					s.recheckListed(w, ws)
-				}
-			}
-		})
-	}
-}
-
-func (s *server) didChangeWatchedFiles(*none) { signal(s.changes) }
-
-// registerWatcher only shortens the wait for the next poll, so it may fail.
-func (s *server) registerWatcher() {
-	options := protocol.DidChangeWatchedFilesRegistrationOptions{
-		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/" + knowledge.Dir + "/**")}},
-	}
-	_, _ = s.conn.Call(s.life, protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{
-		Registrations: []protocol.Registration{{ID: name, Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: encode(&options)}},
-	}, nil)
 }

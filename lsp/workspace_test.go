@@ -133,3 +133,15 @@ func TestNewerWorkspaceAsksForAnUpgrade(t *testing.T) {
 	e.open("api/a.go", violation)
 	e.hear(protocol.MethodWindowShowMessage, "upgrade pathrule")
 }
+
+func TestFollowsCommitsAndIgnoreFiles(t *testing.T) {
+	e := start(t, scratch.New(t, map[string]string{
+		ruleFile: ruleText, ".pathrule/rules/names.md": "---\npath: /api\nchecks: [{filename: '^[a-z.]+$'}]\n---\n", "api/New.go": "",
+	}), setup{})
+	equal(t, "a new file", brief(e.open("api/New.go", "")), []string{"1 warning names"})
+	e.repo.Commit("Add it")
+	e.await("api/New.go")
+	equal(t, "not ignored", brief(e.open("api/a.go", violation)), []string{"3 warning no-sql"})
+	e.repo.Write("api/.gitignore", "a.go\n")
+	e.await("api/a.go")
+}

@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"pathrule/internal/git"
+)
+
+// A workspace forgets git's answers after a few seconds, and the next Check
+// waits for git again. A caller that watches GitStamp can decide instead.
+
+// GitStamp changes when git's answers about an absolute path may have: after a
+// commit, a checkout, a fetch or an edit to an ignore file. It starts no process.
+func GitStamp(path string) string {
+	repo, ok := git.Find(path)
+	if !ok {
+		return ""
+	}
+	files := []string{
+		filepath.Join(repo.Dir, "HEAD"), filepath.Join(repo.Dir, "index"), filepath.Join(repo.Dir, "logs", "HEAD"),
+		filepath.Join(repo.Dir, "FETCH_HEAD"), filepath.Join(repo.CommonDir, "info", "exclude"),
+	}
+	for dir := path; len(dir) > len(repo.Root); {
+		dir = filepath.Dir(dir)
+		files = append(files, filepath.Join(dir, ".gitignore"))
+	}
+	var stamp strings.Builder
+	for i, file := range files {
+		if info, err := os.Stat(file); err == nil {
+			fmt.Fprintln(&stamp, i, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp.String()
+}
+
+// KeepHistory has git's answers last a few seconds more, unless they have lapsed.
+func (ws *Workspace) KeepHistory() {
+	ws.history.mu.Lock()
+	defer ws.history.mu.Unlock()
+	if time.Since(ws.history.since) <= historyAge {
+		ws.history.since = time.Now()
+	}
+}
+
+// ForgetHistory has the next Check ask git again.
+func (ws *Workspace) ForgetHistory() {
+	ws.history.mu.Lock()
+	defer ws.history.mu.Unlock()
+	ws.history.since = time.Time{}
+}
