@@ -66,7 +66,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer, 
 	if e.Moment == 0 {
 		return
 	}
-	e.Probe = e.Agent.Conversation == probeConversation
+	e.Probe, e.Habits = e.Agent.Conversation == probeConversation, Habits(e.Agent.Client)
 
 	var r action.Reply
 	if p.tooLarge {
