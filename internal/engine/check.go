@@ -56,8 +56,12 @@ func sameText(a, b string) bool {
 // search runs text clauses over a file. Findings under an ignore comment are
 // returned apart.
 func search(clauses []*clause, path string, file *check.File) (findings, silenced []knowledge.Finding) {
+	const worthASet = 8 // with fewer, each check's own scan is quicker than building one
 	if file.Binary() {
 		return nil, nil
+	}
+	if len(clauses) >= worthASet {
+		file.Prefilter(clauses[0].set())
 	}
 	for _, c := range clauses {
 		for _, m := range c.check.Find(file) {

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"pathrule/internal/check"
 	"pathrule/internal/knowledge"
@@ -20,6 +21,9 @@ type clause struct {
 	// approved is the scope in which the same check is in force, if it is. The
 	// proposal has nothing to add there.
 	approved *knowledge.Scope
+	// set finds, in one pass over a file, which of the clauses made with this
+	// one can match there at all.
+	set func() *check.Set
 }
 
 func clausesOf(items []*knowledge.Item) []*clause {
@@ -41,6 +45,16 @@ func clausesOf(items []*knowledge.Item) []*clause {
 			}
 			clauses = append(clauses, proposed)
 		}
+	}
+	set := sync.OnceValue(func() *check.Set {
+		checks := make([]*check.Check, len(clauses))
+		for i, c := range clauses {
+			checks[i] = c.check
+		}
+		return check.NewSet(checks)
+	})
+	for _, c := range clauses {
+		c.set = set
 	}
 	return clauses
 }

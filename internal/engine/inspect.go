@@ -61,7 +61,7 @@ func (ws *Workspace) Inspect(_ context.Context, source, text string) (Inspection
 func (ws *Workspace) missingNodes(item *knowledge.Item, text string) []knowledge.Problem {
 	var problems []knowledge.Problem
 	for _, node := range item.Scope.Nodes {
-		if !disk.Exists(ws.Abs(node[1:])) {
+		if node[1:] != item.Source && !disk.Exists(ws.Abs(node[1:])) {
 			problems = append(problems, knowledge.Problem{Source: item.Source, Line: lineOf(text, "path", node[1:]), Severity: knowledge.Warning,
 				Message: fmt.Sprintf("there is no %s in the workspace, so nothing applies there yet; paths start at the root", node)})
 		}
