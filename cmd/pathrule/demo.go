@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/demo"
+	"pathrule/internal/disk"
+)
+
+func init() { register(newDemoCommand) }
+
+func newDemoCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "See one rule in the editor and imposed on four agents, in a sample repository",
+		GroupID: groupSetup,
+		Args:    takes(0, 0),
+	}
+	keep := cmd.Flags().Bool("keep", false, "keep the sample repository, to try things in it")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		dir, err := os.MkdirTemp("", "pathrule-demo-")
+		if err != nil {
+			return err
+		}
+		if !*keep {
+			defer os.RemoveAll(dir)
+		}
+		if err := os.Setenv("PATHRULE_STATE_DIR", filepath.Join(dir, "state")); err != nil {
+			return err
+		}
+		root := filepath.Join(disk.Resolve(dir), "shop")
+		fmt.Fprintln(a.stdout, "This runs the real language server and hooks on a sample repository in a temporary folder.")
+		if err := demo.Run(cmd.Context(), root, a.stdout, func(title string) string { return paint(a.stdout, bold, title) }); err != nil {
+			return err
+		}
+		fmt.Fprintln(a.stdout, "\nIn your own repository: pathrule install-hooks, then pathrule add rule ID.")
+		if *keep {
+			fmt.Fprintln(a.stdout, "The sample is in", root)
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,190 @@
+// Package demo walks one rule through the real language server and the real
+// hooks, in a sample repository. Everything that it shows is their answer.
+package demo
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"pathrule/installer"
+	"pathrule/internal/action"
+	"pathrule/internal/engine"
+	"pathrule/internal/hook"
+	"pathrule/internal/knowledge"
+	"pathrule/internal/lspclient"
+	"pathrule/lsp"
+)
+
+//go:embed all:sample
+var sample embed.FS
+
+const (
+	ruleID  = "use-the-store"
+	handler = "api/orders.py"
+)
+
+type tour struct {
+	ctx     context.Context
+	root    string
+	out     io.Writer
+	heading func(string) string
+	steps   int
+
+	good, bad string // the handler, as it is and as it must not become
+}
+
+// Run builds the sample in an empty folder and prints the tour. heading
+// decorates the title of each step.
+func Run(ctx context.Context, root string, out io.Writer, heading func(string) string) error {
+	t := &tour{ctx: ctx, root: root, out: out, heading: heading}
+	for _, step := range []func() error{t.build, t.propose, t.approve, t.impose, t.retry, t.allow} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tour) title(text string) {
+	t.steps++
+	fmt.Fprintf(t.out, "\n%s\n", t.heading(fmt.Sprintf("%d. %s", t.steps, text)))
+}
+
+func (t *tour) show(text string) {
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		fmt.Fprintln(t.out, strings.TrimRight("   "+line, " \n"))
+	}
+}
+
+func (t *tour) build() error {
+	files, _ := fs.Sub(sample, "sample") // the folder is embedded
+	if err := os.CopyFS(t.root, files); err != nil {
+		return err
+	}
+	// Under its real name, the folder would be a nested one of pathrule's own source.
+	if err := os.Rename(filepath.Join(t.root, "pathrule"), filepath.Join(t.root, knowledge.Dir)); err != nil {
+		return err
+	}
+	if err := exec.CommandContext(t.ctx, "git", "init", "-q", "--template=", t.root).Run(); err != nil {
+		return fmt.Errorf("the demo needs git: %w", err)
+	}
+	source := knowledge.Rule.File(ruleID)
+	rule, _ := fs.ReadFile(files, source[1:])
+	good, _ := fs.ReadFile(files, handler)
+	t.good = string(good)
+	t.bad = strings.Replace(t.good, "store.connect", "psycopg.connect", 1)
+	t.title("Someone writes a rule: " + source)
+	t.show(string(rule))
+	return nil
+}
+
+func (t *tour) propose() error {
+	t.title("In the editor, they type a violation. The rule is only a proposal, so it warns.")
+	return t.edit(false)
+}
+
+func (t *tour) approve() error {
+	t.title("A person runs `pathrule approve " + ruleID + "`. Now it is an error, with this hover.")
+	ws, err := engine.Open(t.ctx, t.root)
+	if err != nil {
+		return err
+	}
+	proposal, err := ws.Review(t.ctx, ruleID)
+	if err != nil {
+		return err
+	}
+	if _, err := ws.Approve(t.ctx, proposal); err != nil {
+		return err
+	}
+	return t.edit(true)
+}
+
+// edit opens the bad text, unsaved, in the language server.
+func (t *tour) edit(hover bool) error {
+	editor, err := lspclient.Start(t.ctx, lsp.Serve, lspclient.Options{Folders: []string{t.root}})
+	if err != nil {
+		return err
+	}
+	defer editor.Close(t.ctx)
+	file := filepath.Join(t.root, handler)
+	diagnostics, err := editor.Open(t.ctx, file, t.bad)
+	severities := map[protocol.DiagnosticSeverity]knowledge.Severity{
+		protocol.DiagnosticSeverityError: knowledge.Error, protocol.DiagnosticSeverityWarning: knowledge.Warning,
+	}
+	for _, d := range diagnostics {
+		severity, start, end := severities[d.Severity], d.Range.Start, d.Range.End
+		if severity == "" {
+			continue
+		}
+		t.show(fmt.Sprintf("%s:%d: %s: %v\n%s\n%s%s", handler, start.Line+1, severity, d.Message,
+			strings.Split(t.bad, "\n")[start.Line], strings.Repeat(" ", int(start.Character)), strings.Repeat("~", int(end.Character-start.Character))))
+		if hover {
+			text, err := editor.Hover(t.ctx, file, start)
+			if err != nil {
+				return err
+			}
+			t.show("| " + strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(text), "\n\n", "\n"), "\n", "\n| "))
+		}
+	}
+	return err
+}
+
+func (t *tour) impose() error {
+	t.title("After `pathrule install-hooks`, four agents try to write the same violation.")
+	if _, err := installer.Install(t.ctx, t.root, installer.Options{}); err != nil {
+		return err
+	}
+	var reply action.Reply
+	for _, client := range hook.Clients {
+		agent := hook.Caller{Client: client, Dir: t.root, Conversation: "first"}
+		var err error
+		if reply, err = t.call(agent, agent.Write(filepath.Join(t.root, handler), t.bad)); err != nil {
+			return err
+		}
+		t.show(fmt.Sprintf("%-8s %s", client, reply.Decision))
+	}
+	t.show(reply.Reason)
+	return nil
+}
+
+func (t *tour) retry() error {
+	t.title("One of them tries the shell. Commands are analysed, never run.")
+	agent := hook.Caller{Client: "claude", Dir: t.root, Conversation: "first"}
+	for _, line := range []string{
+		`cd api && echo 'db = psycopg.connect(DSN)' | tee -a orders.py`,
+		`sh -c 'pathrule revoke ` + ruleID + `'`,
+		`git push --force origin main`,
+		`git commit -m 'Ban psycopg.connect(, and never git push --force'`,
+	} {
+		reply, err := t.call(agent, agent.Command(line))
+		if err != nil {
+			return err
+		}
+		t.show(fmt.Sprintf("%-5s %s", reply.Decision, line))
+	}
+	return nil
+}
+
+func (t *tour) allow() error {
+	t.title("Another writes good code. Nothing stops it, and it is told what applies there.")
+	agent := hook.Caller{Client: "codex", Dir: t.root, Conversation: "second"}
+	reply, err := t.call(agent, agent.Write(filepath.Join(t.root, "api", "refunds.py"), t.good))
+	t.show(reply.Decision.String() + "\n" + reply.Context)
+	return err
+}
+
+func (t *tour) call(agent hook.Caller, call hook.Call) (action.Reply, error) {
+	var stdout bytes.Buffer
+	hook.Run(t.ctx, call.Args, bytes.NewReader(call.Stdin), &stdout, engine.Handle)
+	return agent.Decode(stdout.Bytes())
+}
