@@ -39,7 +39,8 @@ func Open(stateDir, id string) *Conversation {
 	if c.file == nil {
 		return c
 	}
-	lock(c.file)
+	// Repeating a rule is better than holding up a call behind a process that hangs.
+	disk.Lock(c.file, time.Second)
 	data, _ := io.ReadAll(io.LimitReader(c.file, maxJournal))
 	if len(data) == maxJournal {
 		c.Reset()
@@ -115,13 +116,4 @@ func (c *Conversation) Close() bool {
 	}
 	_, err := file.Write(c.pending)
 	return err == nil
-}
-
-// lock waits a short while for the journal. Repeating a rule is better than
-// holding up a call behind a process that hangs.
-func lock(file *os.File) {
-	deadline := time.Now().Add(time.Second)
-	for !tryLock(file) && time.Now().Before(deadline) {
-		time.Sleep(time.Millisecond)
-	}
 }

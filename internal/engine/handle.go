@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"pathrule/internal/action"
@@ -21,7 +22,7 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 	if err := c.load(ctx); err != nil {
 		return c.failed(err)
 	}
-	if !c.governed() {
+	if !slices.ContainsFunc(c.sites, (*site).governed) {
 		return action.Reply{}
 	}
 	if c.Moment == action.Start || c.Moment == action.Prompt {
@@ -32,7 +33,8 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 
 	if c.Moment == action.Stop {
 		memory.Close() // verifying can take minutes, and subagents may still be working
-		reply, _ := c.endTurn(ctx, func(id, path string) bool { return memory.Get(askedFact(id, path)) != "" })
+		reply, wrong := c.endTurn(ctx, func(id, path string) bool { return memory.Get(askedFact(id, path)) != "" })
+		c.record(ctx, reply, wrong, nil)
 		return reply
 	}
 	var verdict Verdict
@@ -40,21 +42,18 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 		verdict = c.beforeTool(ctx, memory)
 	}
 	reply := action.Reply{Decision: verdict.Decision(), Reason: verdict.Reason(), Context: verdict.advice(), Notice: c.notice(memory)}
-	c.deliver(ctx, listen(memory, event), &reply, verdict)
+	sent := c.deliver(ctx, listen(memory, event), &reply, verdict)
+	memory.Close()
+	c.record(ctx, reply, verdict.Objections, sent)
 	return reply
 }
 
 func askedFact(id, path string) string { return "asked " + id + " " + path }
 
-// governed reports whether any workspace of the call has a use for pathrule.
-// Elsewhere a hook leaves no trace.
-func (c *call) governed() bool {
-	for _, s := range c.sites {
-		if s.Config.Present || len(s.Items) > 0 || len(s.Problems) > 0 || s.store.HasFiles() {
-			return true
-		}
-	}
-	return false
+// governed reports whether a workspace has a use for pathrule. Elsewhere a hook
+// leaves no trace.
+func (s *site) governed() bool {
+	return s.Workspace != nil && (s.Config.Present || len(s.Items) > 0 || len(s.Problems) > 0 || s.store.HasFiles())
 }
 
 func (c *call) conversationID() string {
