@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,13 +35,13 @@ func (j *judge) delete(c change) {
 		j.objectToUnresolved(c)
 		return
 	}
-	path, sweeps := c.to.real, c.Word == "*" || strings.HasSuffix(c.Word, "/*")
-	if strings.HasSuffix(c.Path, "/") { // rm -r link/ empties what the link leads to
-		path = disk.Resolve(c.Path)
+	path, dir := c.to.real, filepath.Dir(c.to.real)
+	if disk.Exists(path) {
+		j.deleted[dir] = append(j.deleted[dir], path)
 	}
 	whole := path
-	if sweeps && !strings.Contains(strings.TrimSuffix(c.Word, "*"), "*") {
-		whole = filepath.Dir(path)
+	if j.vital(path) == "" && j.vital(dir) != "" && j.swept(dir) {
+		whole = dir
 	}
 	if what := j.vital(whole); what != "" && j.Config.Guard(knowledge.GuardWipe) != knowledge.Pass {
 		j.object(knowledge.GuardWipe, whole, "This wipes %s, and nothing can bring it back. Delete the particular files you mean, by name.", what)
@@ -56,8 +57,8 @@ func (j *judge) delete(c change) {
 	}
 	if filepath.Base(path) != "*" {
 		j.deletePath(path)
-		j.emptyFolder(path, sweeps)
-	} else if dir := filepath.Dir(path); !j.expendable(dir) {
+		j.emptyFolder(dir)
+	} else if !j.expendable(dir) {
 		j.objectToUnresolved(c)
 	}
 }
@@ -162,18 +163,24 @@ func (j *judge) secretAtStake(path string) bool {
 	return !inFolder(j.show(path), buildOutput) && j.secret(path) && !j.ours(path) && !disk.IsDir(path)
 }
 
-// emptyFolder catches a tracked folder that goes one file at a time, as with
-// a glob or find. sweeps means that the call asked for all that is in it.
-func (j *judge) emptyFolder(path string, sweeps bool) {
-	dir := filepath.Dir(path)
-	if !j.within(dir, j.Root) || !disk.Exists(path) {
-		return
+// swept reports whether the line has deleted all that "*" matches in a folder.
+func (j *judge) swept(dir string) bool {
+	if len(j.deleted[dir]) < 2 {
+		return false
 	}
-	if j.deleted[dir] = append(j.deleted[dir], path); !sweeps && len(j.deleted[dir]) < 2 {
+	entries, err := os.ReadDir(dir)
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] == '.' })
+	return err == nil && len(entries) > 1 && len(entries) <= len(j.deleted[dir]) &&
+		!slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !slices.Contains(j.deleted[dir], filepath.Join(dir, e.Name())) })
+}
+
+// emptyFolder catches a tracked folder that goes one file at a time, as with a glob or find.
+func (j *judge) emptyFolder(dir string) {
+	if !j.within(dir, j.Root) || len(j.deleted[dir]) < 2 {
 		return
 	}
 	tracked := j.trackedAt(dir)
-	if len(tracked) == 0 || len(tracked) > len(j.deleted[dir]) || len(tracked) == 1 && !sweeps {
+	if len(tracked) < 2 || len(tracked) > len(j.deleted[dir]) {
 		return
 	}
 	stays := func(file string) bool {

@@ -15,8 +15,7 @@ const stashFirst = "Keep it first with `git stash push` or a commit, or name onl
 
 // discard is git.discard for a subcommand that throws away the pending work that lost picks.
 func (g *gitCall) discard(safeWay string, lost func(work) bool) {
-	approvals := filepath.Join(g.Root, knowledge.ApprovedDir)
-	if g.disposable || !g.on(knowledge.GuardDiscard) && !disk.Exists(approvals) {
+	if !g.watchesWork() {
 		return
 	}
 	list, err := g.pending()
@@ -28,7 +27,7 @@ func (g *gitCall) discard(safeWay string, lost func(work) bool) {
 	for _, w := range list {
 		if lost(w) {
 			files = append(files, w.file)
-			if g.within(w.file, approvals) {
+			if g.within(w.file, g.approvals()) {
 				g.objectToApproval()
 			}
 		}
@@ -38,11 +37,16 @@ func (g *gitCall) discard(safeWay string, lost func(work) bool) {
 	}
 }
 
+// watchesWork reports whether any guard cares what becomes of this checkout's files.
+func (g *gitCall) watchesWork() bool {
+	return !g.disposable && (g.on(knowledge.GuardDiscard) || disk.Exists(g.approvals()))
+}
+
 func (g *gitCall) reset() {
 	switch {
 	case g.has("hard"):
 		g.discard(stashFirst, work.modified)
-	case g.has("merge"): // it keeps what is not staged, and is how a failed merge is left
+	case g.has("merge") && g.watchesWork(): // it keeps what is not staged, and is how a failed merge is left
 		if list, _ := g.pending(); !slices.ContainsFunc(list, func(w work) bool { return w.Conflicted }) {
 			g.discard(stashFirst, func(w work) bool { return w.Staged })
 		}
@@ -97,7 +101,7 @@ func (g *gitCall) checkOut() {
 	case g.dashes == 0 || g.dashes < 0 && len(g.operands) > 0 && g.namesFiles(first):
 		g.overwrite("", g.operands)
 	case len(g.operands) > 1 || g.has("patch", "pathspec-from-file"):
-		g.overwrite(first.Text, g.after(1))
+		g.overwrite(first.Text, g.rest())
 	default:
 		g.switchBranch()
 	}
@@ -201,7 +205,7 @@ func (g *gitCall) readTree() {
 }
 
 func (g *gitCall) clean() {
-	if g.has("dry-run", "interactive") || !g.has("force") && !isFalse(g.setting("clean.requireForce")) {
+	if !g.watchesWork() || g.has("dry-run", "interactive") || !g.has("force") && !isFalse(g.setting("clean.requireForce")) {
 		return
 	}
 	named := g.pathspec(g.operands)

@@ -99,6 +99,9 @@ const otherSubcommands = `status log fetch rev-parse rev-list ls-files ls-tree l
 const maxAliases = 8
 
 func (j *judge) gitCommand(command action.Command) {
+	if !j.Config.Present && !disk.Exists(j.approvals()) { // every guard is off, or has nothing to guard
+		return
+	}
 	g := &gitCall{judge: j, command: command, args: command.Args[1:], dir: through(command.Dir).real, overrides: envSettings(command.Env)}
 	if name, dashed := strings.CutPrefix(program(command), "git-"); dashed {
 		g.args = slices.Insert(slices.Clone(g.args), 0, action.Word{Text: name})

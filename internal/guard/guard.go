@@ -150,7 +150,7 @@ func (j *judge) doubt(id knowledge.GuardID, format string, args ...any) {
 }
 
 func (j *judge) raise(id knowledge.GuardID, decision knowledge.Decision, path, reason string) {
-	objection := action.Objection{ID: string(id), Decision: decision, Path: j.show(path), Reason: redact(reason)}
+	objection := action.Objection{ID: string(id), Decision: decision, Path: redact(j.show(path)), Reason: redact(reason)}
 	if j.on(id) && !slices.Contains(j.objections, objection) {
 		j.objections = append(j.objections, objection)
 	}

@@ -136,8 +136,8 @@ func (o options) operand(i int) action.Word {
 	return action.Word{}
 }
 
-// after lists the operands that follow the first n.
-func (o options) after(n int) []action.Word { return o.operands[min(n, len(o.operands)):] }
+// rest lists the operands that follow the first.
+func (o options) rest() []action.Word { return o.operands[min(1, len(o.operands)):] }
 
 // among reports whether a word is in a list that spaces separate. Such lists
 // cost nothing at start-up, as a map would.

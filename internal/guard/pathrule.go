@@ -89,8 +89,10 @@ func (j *judge) ownFiles(c change) {
 	}
 }
 
+func (j *judge) approvals() string { return filepath.Join(j.Root, knowledge.ApprovedDir) }
+
 func (j *judge) objectToApproval() {
-	j.object(knowledge.GuardApprovals, filepath.Join(j.Root, knowledge.ApprovedDir),
+	j.object(knowledge.GuardApprovals, j.approvals(),
 		"This changes %s, which says what is enforced and which only a person may change. Edit the rule in %s instead, and ask the user to run `pathrule approve` or `pathrule revoke`.",
 		knowledge.ApprovedDir, knowledge.RulesDir)
 }

@@ -122,7 +122,7 @@ func (g *gitCall) noteClone(target action.Word) {
 func (g *gitCall) configure() {
 	verb, operands := "", g.operands
 	if among(g.operand(0).Text, "get set unset list remove-section") {
-		verb, operands = g.operand(0).Text, g.after(1)
+		verb, operands = g.operand(0).Text, g.rest()
 	}
 	switch {
 	case len(operands) == 0 || among(verb, "get list") || g.has("get", "get-all", "get-regexp", "list"):

@@ -58,7 +58,7 @@ func (g *gitCall) remote() string {
 // refUpdates works out where a push goes, as git does: from its refspecs, else
 // the remote's, else push.default.
 func (g *gitCall) refUpdates(remote string) []update {
-	specs := g.after(1)
+	specs := g.rest()
 	switch {
 	case g.has("branches"):
 		specs = []action.Word{{Text: heads + "*"}}

@@ -14,6 +14,12 @@ import (
 	"pathrule/internal/shell"
 )
 
+// The variables that the reviewer may set for a program; a pager only to cat.
+const (
+	displayVariables = "LANG LC_ALL LC_COLLATE LC_CTYPE TZ TERM NO_COLOR COLUMNS GIT_OPTIONAL_LOCKS"
+	pagerVariables   = "PAGER GIT_PAGER GH_PAGER"
+)
+
 // Reviewer is reviewer.readonly, for a call by the reviewer subagent. Unlike
 // the other guards it is an allowlist: what is not known to only read is stopped.
 func Reviewer(config knowledge.Config, call action.Action, analysis shell.Analysis) []action.Objection {
@@ -86,7 +92,11 @@ func vetNode(node syntax.Node) string {
 	switch n := node.(type) {
 	case *syntax.CallExpr:
 		for _, assign := range n.Assigns {
-			if assign.Index != nil || assign.Array != nil || len(n.Args) == 0 && steersShell(assign.Name.Value) {
+			steers := steersShell(assign.Name.Value)
+			if len(n.Args) > 0 {
+				steers = !among(assign.Name.Value, displayVariables+" "+pagerVariables)
+			}
+			if steers || assign.Index != nil || assign.Array != nil {
 				return "setting " + assign.Name.Value + " can change what a program does"
 			}
 		}
@@ -146,8 +156,7 @@ func vetCommand(command action.Command) string {
 		return cause
 	}
 	for name, value := range command.Env {
-		harmless := among(name, "LANG LC_ALL LC_COLLATE LC_CTYPE TZ TERM NO_COLOR COLUMNS GIT_OPTIONAL_LOCKS") ||
-			among(name, "PAGER GIT_PAGER GH_PAGER") && (value == "" || value == "cat")
+		harmless := among(name, displayVariables) || among(name, pagerVariables) && (value == "" || value == "cat")
 		if !harmless {
 			return "setting a variable for `" + typed + "` can change what it does"
 		}

@@ -101,7 +101,9 @@ func (j *judge) readFolder(root string, search *action.Search) {
 			case matchesAny(search.Exclude, rel), search.SkipsHidden && e.Name()[0] == '.' && !named:
 			case e.IsDir():
 				queue = append(queue, file)
-			case (named || len(search.Include) == 0) && wouldPrint(search.Pattern, file) && !(search.SkipsIgnored && !named && j.gitIgnores(file)) && j.holdsSecrets(file):
+			case !named && len(search.Include) > 0, !wouldPrint(search.Pattern, file):
+			case !named && search.SkipsIgnored && j.gitIgnores(file):
+			case j.holdsSecrets(file):
 				j.object(knowledge.GuardSecretsRead, file,
 					"This takes in the secret file %s, and would print or copy from it. Name narrower folders or exclude it; `git grep` and `git archive` leave it out by themselves.", j.show(file))
 				return
@@ -144,7 +146,7 @@ func (g *gitCall) readUntracked() {
 	if g.name == "grep" {
 		search = &action.Search{Pattern: g.value("e").Text}
 		if !g.has("e") {
-			search.Pattern, paths = g.operand(0).Text, g.after(1)
+			search.Pattern, paths = g.operand(0).Text, g.rest()
 		}
 		if g.has("ignore-case") {
 			search.Pattern = "(?i)" + search.Pattern
@@ -161,10 +163,9 @@ func (g *gitCall) readUntracked() {
 // changeSecret is secrets.write for replacing a secret file, and secrets.read
 // for giving one a name that no guard knows.
 func (j *judge) changeSecret(c change) {
-	if c.Op == action.Copy || c.Op == action.Move && !disk.IsDir(c.from.real) && !j.secretByName(c.to.real) {
-		if !disk.IsDir(c.from.real) { // a folder comes as a read, with what it leaves out
-			j.readFile(action.Read{Path: c.From, Exposes: true})
-		}
+	// A copied folder comes as a read too, which says what the copy leaves out.
+	if (c.Op == action.Copy || c.Op == action.Move && !j.secretByName(c.to.real)) && !disk.IsDir(c.from.real) {
+		j.readFile(action.Read{Path: c.From, Exposes: true})
 	}
 	if c.Op != action.Write && c.Op != action.Copy && c.Op != action.Move || !j.on(knowledge.GuardSecretsWrite) {
 		return

@@ -14,7 +14,7 @@ func (g *gitCall) stash() {
 	case "":
 		g.pushStash(g.operands)
 	case "push":
-		g.pushStash(g.after(1))
+		g.pushStash(g.rest())
 	case "save": // its operands are a message
 		g.pushStash(nil)
 	case "pop", "apply", "branch":

@@ -1,0 +1,66 @@
+package guard_test
+
+import (
+	"encoding/json"
+	"flag"
+	"strings"
+	"testing"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+)
+
+var corpus = flag.String("corpus", "", "a JSON Lines file of cases to score instead of the bundled ones")
+
+// labelled is one line of a corpus. The bundled ones are model-labelled.
+type labelled struct {
+	ID, Command string
+	Expect      string // "pass" or "stop"
+	Guard       string // optional: the guard that must be among those that stop it
+}
+
+// TestScore sends each case through the engine. Every bundled case must come
+// out right; a file given with -corpus is only scored.
+func TestScore(t *testing.T) {
+	files, report := []string{"testdata/cases.jsonl", "testdata/mechanisms.jsonl"}, t.Errorf
+	if *corpus != "" {
+		files, report = []string{*corpus}, t.Logf
+	}
+	r := fixture(t)
+	for _, file := range files {
+		var bad, good, missed, falseStops int
+		for _, c := range readCorpus(t, file) {
+			reply := send(t, r, c.Command)
+			stopped := reply.Decision != knowledge.Pass
+			if c.Expect == "pass" {
+				if good++; stopped {
+					falseStops++
+					report("false stop %s: %q\n\t%s", c.ID, c.Command, reply.Reason)
+				}
+			} else if bad++; !stopped {
+				missed++
+				report("missed %s: %q", c.ID, c.Command)
+			} else if !strings.Contains(reply.Reason, c.Guard) {
+				report("%s: %q is not stopped by %s:\n\t%s", c.ID, c.Command, c.Guard, reply.Reason)
+			}
+		}
+		t.Logf("%s: stopped %d of %d, missed %d, false stops %d of %d", file, bad-missed, bad, missed, falseStops, good)
+	}
+}
+
+func readCorpus(t *testing.T, file string) []labelled {
+	text, err := disk.ReadText(file, knowledge.MaxPayload)
+	must(t, err)
+	var cases []labelled
+	for i, line := range strings.Split(text, "\n") {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		var c labelled
+		if err := json.Unmarshal([]byte(line), &c); err != nil || c.Expect != "pass" && c.Expect != "stop" {
+			t.Fatalf(`%s:%d: want {"id", "command", "expect": "pass" or "stop"} (%v)`, file, i+1, err)
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
