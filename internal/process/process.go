@@ -3,9 +3,11 @@
 package process
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -20,15 +22,29 @@ const tailSize = 3000
 // Run runs a command line in a folder through the system's shell, and returns
 // the end of its output. The error says how it failed.
 func Run(ctx context.Context, dir, line string, timeout time.Duration) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %s (verify.timeout)", timeout))
+	defer cancel()
+	var output tail
+	err := run(ctx, dir, line, nil, &output, &output)
+	return output.String(), err
+}
+
+// Exchange is Run for a command that reads a request and prints a short reply.
+func Exchange(ctx context.Context, dir, line string, request []byte, timeout time.Duration) (stdout, stderr string, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %s", timeout))
+	defer cancel()
+	var reply, log tail
+	err = run(ctx, dir, line, bytes.NewReader(request), &reply, &log)
+	return reply.String(), log.String(), err
+}
+
+func run(ctx context.Context, dir, line string, stdin io.Reader, stdout, stderr io.Writer) error {
 	// The command has a process group of its own, which Ctrl-C would not reach.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it timed out after %s (verify.timeout)", timeout))
-	defer cancel()
 
-	var output tail
 	cmd := shell(ctx, line)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin, stdout, stderr
 	cmd.Cancel = func() error { return killGroup(cmd.Process) }
 	cmd.WaitDelay = time.Second // a child left in the background keeps the pipe open
 	err := cmd.Run()
@@ -36,11 +52,12 @@ func Run(ctx context.Context, dir, line string, timeout time.Duration) (string, 
 		_ = killGroup(cmd.Process) // usually nothing is left
 	}
 	if errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	} else if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
+		return nil
 	}
-	return output.String(), err
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
 }
 
 // tail keeps the end of what is written to it.

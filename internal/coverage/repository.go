@@ -1,0 +1,72 @@
+package coverage
+
+import (
+	"context"
+	"strings"
+
+	"pathrule/internal/git"
+	"pathrule/internal/wiring"
+)
+
+// repository has the layers that hold whoever made the change.
+func (s *survey) repository(ctx context.Context, askGitHub bool) []Line {
+	protection := protection{unchecked: "not checked; --github asks GitHub through gh"}
+	if askGitHub {
+		protection = askProtection(ctx, s.report.Root)
+	}
+	if protection.unchecked != "" {
+		s.note("Branch protection was " + protection.unchecked + ".")
+	}
+	jobs := s.checkJobs()
+	everywhere := func(name string, cell Cell) Line { return s.line(name, "off", func(column) Cell { return cell }) }
+	return []Line{
+		everywhere("git hook", s.gitHook(ctx)),
+		everywhere("CI", ci(jobs, protection)),
+		everywhere("CODEOWNERS", s.codeOwners(protection)),
+		everywhere("branch protection", protection.cell(jobs)),
+	}
+}
+
+func (s *survey) gitHook(ctx context.Context) Cell {
+	repo, ok := git.At(s.report.Root)
+	if !ok {
+		return off("this is not a git repository")
+	}
+	hook, err := wiring.InspectGitHook(ctx, repo)
+	switch {
+	case err != nil:
+		return off("not checked: " + err.Error())
+	case !hook.Present:
+		return off("no pre-commit hook runs `" + wiring.StagedCheck + "`; see `pathrule install-hooks --client git`")
+	case s.report.Binary == "":
+		return off("pathrule is not on PATH")
+	}
+	return Cell{Imposed, "git", "refuses a commit that newly breaks a rule in force (" + s.report.Show(hook.Path) + ")", "",
+		"git commit --no-verify; a clone without the hook or the binary"}
+}
+
+func ci(jobs []job, protection protection) Cell {
+	var binding, idle []string
+	for _, j := range jobs {
+		if j.idle == "" {
+			binding = append(binding, j.String())
+		} else {
+			idle = append(idle, j.String()+" runs `pathrule check`, but "+j.idle)
+		}
+	}
+	if binding == nil && idle == nil {
+		return off("no GitHub workflow or GitLab pipeline runs `pathrule check`")
+	}
+	if binding == nil {
+		return off(join(idle...))
+	}
+	cell := Cell{Imposed, "CI", strings.Join(binding, ", ") + " fails when a rule in force is broken", "", "a change that also edits the workflow or an approval"}
+	switch {
+	case protection.unchecked != "":
+		cell.BypassedBy += "; merging over the failure, unless branch protection requires the job (not checked)"
+	case !protection.requires(jobs):
+		cell.Nature = Mixed
+		cell.BypassedBy += "; merging over the failure, since " + protection.branch + " does not require the job"
+	}
+	return cell
+}

@@ -1,0 +1,174 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"pathrule/internal/action"
+	"pathrule/internal/wiring"
+)
+
+// State sums up a client's hooks.
+type State string
+
+// The states of a client.
+const (
+	Live         State = "live"
+	Partial      State = "partial" // some entries do not run, or could not be tested
+	Dead         State = "dead"    // no tool call is checked
+	NotInstalled State = "not_installed"
+	Absent       State = "absent" // the client is not on this machine
+)
+
+// Label is the state as it reads in a sentence.
+func (s State) Label() string {
+	if s == Absent {
+		return "not on this machine"
+	}
+	return strings.ReplaceAll(string(s), "_", " ")
+}
+
+// Reach is how surely something takes effect. The greater is the surer.
+type Reach int
+
+// The degrees of reach.
+const (
+	Never Reach = iota
+	Maybe       // for some calls only, or untested
+	Always
+)
+
+// Layer is a defence of the client's own, which needs no hook.
+type Layer struct {
+	Reach
+	Does   string // what it holds, or why it is off
+	Bypass string
+}
+
+// Client is what one agent would do if it were started now.
+type Client struct {
+	*wiring.Client
+	State    State
+	FoundBy  string // the program or folder that shows it is here
+	Answered bool   // its command denied the test call
+	LastCall time.Time
+	Findings []Finding
+	// Assumes lists what must also hold, and no file tells.
+	Assumes []string
+	// Gaps lists the ways of using this client in which its hooks do not run.
+	Gaps []string
+
+	MCP, Reviewer bool
+	Deny, Sandbox Layer
+	DocBudget     int // bytes of AGENTS.md that it loads; 0 for no limit
+
+	m          *machine
+	status     wiring.Status
+	entries    []*entry
+	unreadable bool             // a hook file could not be read, so it may hold entries
+	borrowed   bool             // it may run another client's entries
+	reach      map[string]Reach // by event
+}
+
+const notInstalled = "not-installed"
+
+// Runs says whether the hook is called at a moment.
+func (c *Client) Runs(moment action.Moment) Reach {
+	reach := c.reach[c.event(moment)]
+	if moment == action.Stop { // the turn is compared with how its prompt found things
+		return min(reach, c.Runs(action.Prompt))
+	}
+	return reach
+}
+
+func (c *Client) event(moment action.Moment) string {
+	var names []string
+	switch moment {
+	case action.Start:
+		names = []string{"sessionstart"}
+	case action.Prompt:
+		names = []string{"userpromptsubmit", "userpromptsubmitted", "beforesubmitprompt"}
+	case action.BeforeTool:
+		names = []string{"pretooluse"}
+	case action.AfterTool:
+		names = []string{"posttooluse"}
+	case action.Stop:
+		names = []string{"stop", "agentstop"}
+	}
+	for _, event := range c.Events {
+		if slices.Contains(names, strings.ToLower(event)) {
+			return event
+		}
+	}
+	return ""
+}
+
+// Cause says in a phrase why the client is not live.
+func (c *Client) Cause() string {
+	if c.State == Absent {
+		return c.Title + " is not on this machine"
+	}
+	findings := slices.Concat(c.m.Findings, c.Findings)
+	if i := slices.IndexFunc(findings, isError); i >= 0 && c.State != NotInstalled {
+		return findings[i].Message
+	}
+	if len(c.Findings) > 0 && c.State != Live {
+		return c.Findings[0].Message
+	}
+	return ""
+}
+
+func (c *Client) report(severity Severity, code, message, fix string) {
+	if f := (Finding{severity, code, message, fix}); !slices.Contains(c.Findings, f) {
+		c.Findings = append(c.Findings, f)
+	}
+}
+
+func (c *Client) here() bool { return c.FoundBy != "" || !c.LastCall.IsZero() }
+
+// installed reports whether someone meant the client to have hooks.
+func (c *Client) installed() bool { return len(c.entries) > 0 || c.unreadable || c.status.Reviewer }
+
+func (c *Client) reinstall() string { return "run `pathrule install-hooks --client " + c.Name + "`" }
+
+func (c *Client) limit(reach Reach) {
+	for event := range c.reach {
+		c.reach[event] = min(c.reach[event], reach)
+	}
+}
+
+func (c *Client) conclude() {
+	if c.m.outdated {
+		c.limit(Maybe)
+	}
+	if !c.installed() {
+		c.Findings = nil
+	}
+	switch {
+	case !c.here():
+		// What is wrong in the shared files still matters to teammates.
+		for i := range c.Findings {
+			c.Findings[i].Severity = Warning
+		}
+		c.limit(Never)
+		c.State, c.MCP, c.Reviewer, c.Assumes = Absent, false, false, nil
+		c.Deny, c.Sandbox = Layer{Does: c.Cause()}, Layer{Does: c.Cause()}
+	case !c.installed():
+		c.State = NotInstalled
+		message := c.Title + " is on this machine but has no pathrule hook"
+		if c.Runs(action.BeforeTool) != Never {
+			c.State, message = Partial, message+" of its own"
+		}
+		c.report(Warning, notInstalled, message, c.reinstall())
+	case c.Runs(action.BeforeTool) == Never:
+		c.State = Dead
+	case slices.ContainsFunc(c.Events, func(event string) bool { return c.reach[event] != Always }):
+		c.State = Partial
+	default:
+		c.State = Live
+	}
+	if c.State == Dead || c.State == NotInstalled {
+		c.Assumes = nil
+	}
+}

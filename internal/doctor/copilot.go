@@ -1,0 +1,89 @@
+package doctor
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/wiring"
+)
+
+func (c *Client) inspectCopilot() {
+	m := c.m
+	home := m.personal("COPILOT_HOME", ".copilot")
+	c.FoundBy = m.evidence(home, "copilot")
+	cli := c.FoundBy != ""
+	if !cli {
+		c.FoundBy = m.copilotExtension()
+	}
+	c.Gaps = []string{disableAll, "its cloud agent, unless pathrule is installed there"}
+
+	var shared []*entry
+	for _, dir := range []string{filepath.Join(home, "hooks"), m.inRoot(".github/hooks")} {
+		shared = nil
+		for _, s := range m.readAll(dir) {
+			entries, _ := c.load(s)
+			if shared = append(shared, entries...); s.Holds(true, disableAll) {
+				c.skip(entries, "hooks-disabled", s.name+" sets "+disableAll, "remove the key")
+			}
+		}
+	}
+
+	config := m.read(filepath.Join(home, "config.json"))
+	files := []*settings{config, m.read(filepath.Join(home, "settings.json"))}
+	for _, name := range slices.Concat(wiring.Claude.HookFiles, []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"}) {
+		files = append(files, m.read(m.inRoot(name)))
+	}
+	if s, on := switchedOn(files, disableAll); on {
+		c.skip(c.entries, "hooks-disabled", s.name+" sets "+disableAll+", which switches off Copilot's hooks", "remove the key")
+	}
+
+	if !cli {
+		c.Assumes = []string{"VS Code trusts the workspace; until then no project hook runs"}
+	} else if !copilotTrusts(config, m.Root) {
+		c.MCP = false
+		c.skip(shared, "folder-untrusted", "Copilot does not trust this folder ("+config.name+"), and skips its hooks in silence",
+			"start copilot here, trust the folder, and have it remember that")
+	}
+	c.checkOptOut()
+	c.Deny = Layer{Does: "Copilot does not honour permissions.deny"}
+	c.Sandbox = Layer{Does: "not checked: pathrule sets no sandbox for Copilot"}
+}
+
+func (m *machine) copilotExtension() string {
+	dir := filepath.Join(m.Home, ".vscode", "extensions")
+	extensions, _ := os.ReadDir(dir) // a missing folder has none
+	for _, extension := range extensions {
+		if strings.HasPrefix(extension.Name(), "github.copilot") {
+			return m.Show(filepath.Join(dir, extension.Name()))
+		}
+	}
+	return ""
+}
+
+func copilotTrusts(config *settings, root string) bool {
+	if os.Getenv("COPILOT_ALLOW_ALL") == "true" {
+		return true
+	}
+	return slices.ContainsFunc(append(value[[]string](config, "trustedFolders"), value[[]string](config, "trusted_folders")...), func(folder string) bool {
+		if !filepath.IsAbs(folder) {
+			return false
+		}
+		_, inside := disk.Rel(disk.Resolve(filepath.Clean(folder)), root)
+		return inside
+	})
+}
+
+// checkOptOut finds an entry for Claude Code that Copilot would run beside its own.
+func (c *Client) checkOptOut() {
+	for _, file := range wiring.Claude.Inspect(c.m.Root).Files {
+		for _, e := range file.Entries {
+			if len(c.entries) > 0 && slices.ContainsFunc(e.Found, func(r wiring.Registration) bool { return r.Handler.Bash != e.Want.Bash }) {
+				c.report(Warning, "entry-duplicated", "Copilot also runs Claude Code's entries in "+file.Name+", so calls are handled twice",
+					`add "bash": "exit 0" and "powershell": "exit 0" to them`)
+			}
+		}
+	}
+}
