@@ -1,15 +1,24 @@
 // Package shell reduces a POSIX or bash command line to its effects. It reads
 // the disk, but executes nothing and starts no process.
+//
+// The line is interpreted abstractly. What only a real run could tell becomes a
+// hole in a string (hole.go); where it decides a branch, every arm is followed
+// and the results are merged (branch.go). Files that the line would make or
+// remove are laid over the disk (overlay.go). What a program does with its
+// arguments is a row in programs.go or wrappers.go.
 package shell
 
 import (
-	"strings"
+	"regexp"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"pathrule/internal/action"
 )
+
+// Unnamed stands in a path for a part that is computed at run time. The target
+// dist/$name is reported as dist/*: something under dist.
+const Unnamed = "*"
 
 // Env is where a command line would start.
 type Env struct {
@@ -30,28 +39,54 @@ type Analysis struct {
 	Unresolved bool
 }
 
-// Analyze lists the commands of a script.
-func Analyze(script string, env Env) Analysis {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+// analyzer is the state of one analysis.
+type analyzer struct {
+	Analysis
+	budget
+	holes
+	variables
+	overlay
+
+	env     Env
+	source  string // the text being walked, to quote from
+	in, out *stream
+	jump    jump
+	traps   []string
+	frames  []*frame
+	parsed  map[string]*syntax.File
+	regexps map[string]*regexp.Regexp
+	printed []int // the Reads that are exposed only through standard output
+	seen    map[action.Read]bool
+
+	doubts    int  // open branches that may well not be taken
+	tested    int  // open conditions: a failure here is handled
+	escapes   int  // jumps so far that may or may not have been taken
+	installed bool // the text being walked was on disk before the line
+	ranOpaque bool // a program has run that may have made any file
+	temps     int
+}
+
+// Analyze follows a command line from env.
+func Analyze(script string, env Env) (result Analysis) {
+	a := &analyzer{env: env, source: script, seen: map[action.Read]bool{}}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case limit:
+			a.Limit = string(cause)
+		default:
+			panic(cause)
+		}
+		result = a.Analysis
+	}()
+	file, err := a.parse(script)
 	if err != nil {
-		return Analysis{Invalid: err}
+		a.Invalid = err
+		return
 	}
-	var result Analysis
-	for node := range syntax.Preorder(file) {
-		call, ok := node.(*syntax.CallExpr)
-		if !ok || len(call.Args) == 0 {
-			continue
-		}
-		fields, err := expand.Fields(&expand.Config{NoUnset: true}, call.Args...)
-		if err != nil || len(fields) == 0 {
-			result.Unresolved = true
-			continue
-		}
-		command := action.Command{Dir: env.Dir}
-		for _, field := range fields {
-			command.Args = append(command.Args, action.Word{Text: field})
-		}
-		result.Commands = append(result.Commands, command)
-	}
-	return result
+	a.vars = map[string]variable{}
+	a.chdir(env.Dir)
+	a.setParams([]string{a.hole("$@")})
+	a.subshell(func() status { return a.stmts(file.Stmts) })
+	return
 }
