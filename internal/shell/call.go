@@ -28,6 +28,7 @@ func (a *analyzer) call(call *syntax.CallExpr, redirects []*syntax.Redirect) sta
 	}
 	mark := len(a.printed)
 	pieces := a.words(call.Args)
+	a.globbed = nil
 	if name := call.Args[0].Lit(); name == "eval" || name == "env" && len(call.Args) > 2 || name == "source" || name == "." {
 		a.conceal(mark) // env $(cat .env) make
 	}

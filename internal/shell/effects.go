@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -158,10 +159,13 @@ func (a *analyzer) change(c action.Change, name string) string {
 	if c.Op != action.Delete && c.Op != action.Move {
 		c.Path = a.through(c.Path, true)
 	}
-	c.Word = a.show(name)
+	c.Word, c.Step = a.typed(name), a.step
 	a.Changes = append(a.Changes, c)
 	return c.Path
 }
+
+// typed is a target as the line spelled it.
+func (a *analyzer) typed(name string) string { return a.show(cmp.Or(a.globbed[name], name)) }
 
 // open reports a write, and returns the way to say what was written.
 func (a *analyzer) open(name string, appending bool) func(*stream) {
@@ -227,9 +231,9 @@ func (a *analyzer) remove(name string, recursive bool) {
 		return
 	}
 	a.spend(commandCost)
-	a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: path, Word: name})
+	a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: path, Word: a.typed(name), Step: a.step})
 	if n := a.find(path); n.moved {
-		a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: n.origin, Word: name})
+		a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: n.origin, Word: a.typed(name), Step: a.step})
 	}
 	if a.doubts == 0 {
 		a.record(path, &node{})
@@ -256,11 +260,11 @@ func (a *analyzer) removeUnknown(name, path string, recursive bool) {
 
 // makeDir notes a folder and those above it. An empty folder is no change.
 func (a *analyzer) makeDir(path string) {
-	var absent []string
+	var made []string
 	for ; path != "" && path != filepath.Dir(path) && a.stat(path) == missing; path = filepath.Dir(path) {
-		absent = append(absent, path)
+		made = append(made, path)
 	}
-	for _, dir := range slices.Backward(absent) {
+	for _, dir := range slices.Backward(made) {
 		a.record(dir, &node{kind: folder})
 	}
 }
@@ -268,7 +272,8 @@ func (a *analyzer) makeDir(path string) {
 // started lists a program.
 func (a *analyzer) started(args []string) {
 	a.spend(commandCost + len(args))
-	command := action.Command{Args: make([]action.Word, len(args)), Env: a.environment()}
+	a.step, a.stepTaken = a.step+truth(a.stepTaken), true
+	command := action.Command{Step: a.step, Args: make([]action.Word, len(args)), Env: a.environment()}
 	if known(a.dir()) {
 		command.Dir = a.dir()
 	}

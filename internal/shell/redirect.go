@@ -9,6 +9,9 @@ import (
 
 // redirected follows body with its redirections in place.
 func (a *analyzer) redirected(redirects []*syntax.Redirect, body func() status) status {
+	if a.stepTaken || len(a.Changes) > 0 && a.Changes[len(a.Changes)-1].Step == a.step {
+		a.step, a.stepTaken = a.step+1, false
+	}
 	if len(redirects) == 0 {
 		return body()
 	}

@@ -64,11 +64,15 @@ type analyzer struct {
 	installed bool // the text being walked was on disk before the line
 	ranOpaque bool // a program has run that may have made any file
 	temps     int
+
+	step      int
+	stepTaken bool              // by a program, so the next one needs its own
+	globbed   map[string]string // the pattern that gave each name, in this command
 }
 
 // Analyze follows a command line from env.
 func Analyze(script string, env Env) (result Analysis) {
-	a := &analyzer{env: env, source: script, seen: map[action.Read]bool{}}
+	a := &analyzer{env: env, source: script, step: 1, seen: map[action.Read]bool{}}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -244,6 +244,12 @@ func (a *analyzer) finishField(fields []string, field []piece) []string {
 	wild := slices.ContainsFunc(field, func(p piece) bool { return p.kind == bare && strings.ContainsAny(p.text, "*?[(") })
 	if wild && known(text) && !a.option("noglob") {
 		if found := a.glob(settle(asPattern(field)), a.option("globstar")); len(found) > 0 {
+			if a.globbed == nil {
+				a.globbed = map[string]string{}
+			}
+			for _, name := range found {
+				a.globbed[name] = text
+			}
 			return append(fields, found...)
 		}
 	}

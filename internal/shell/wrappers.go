@@ -157,8 +157,8 @@ func (a *analyzer) xargs(args []string) status {
 		from = &stream{}
 		a.pour(from, a.content(o.value("a arg-file")))
 	}
-	if a.in != nil && len(o.operands) == 0 {
-		a.in.filtered = true
+	if len(o.operands) == 0 {
+		a.filter()
 	}
 	command, placeholder := o.operands, o.value("I J i replace")
 	if len(command) == 0 {
