@@ -14,6 +14,7 @@ import (
 	"pathrule/internal/engine"
 	"pathrule/internal/hook"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/lspclient"
 	"pathrule/internal/scratch"
 	"pathrule/lsp"
@@ -117,7 +118,7 @@ func hookAgrees(t *testing.T, agent hook.Caller, r *scratch.Repo, path, text str
 }
 
 func checkAgrees(t *testing.T, output string, code int, want []verdict, blocks bool) {
-	var report struct{ Findings []findingJSON }
+	var report struct{ Findings []listing.Finding }
 	err := json.Unmarshal([]byte(output), &report)
 	var got []verdict
 	for _, f := range report.Findings {

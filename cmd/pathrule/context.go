@@ -3,14 +3,13 @@ package main
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/plain"
-	"pathrule/internal/recall"
 )
 
 func init() { register(newContextCommand) }
@@ -46,21 +45,15 @@ func newContextCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printBriefing(briefing, ws.Config.ContextBudget, format)
+		return a.printBriefing(listing.NewBriefing(briefing, ws.Config.ContextBudget), format)
 	}
 	return cmd
 }
 
-type appliedJSON struct {
-	itemJSON
-	Why  string      `json:"why"`
-	Sent recall.Form `json:"sent,omitempty"`
-}
-
 func (a *app) printApplicable(applied []engine.Applied, path string, format *choice) error {
-	entries, rows := []appliedJSON{}, [][]string{}
+	entries, rows := []listing.Applied{}, [][]string{}
 	for _, item := range applied {
-		entries = append(entries, appliedJSON{itemJSON: newItemJSON(item.Item), Why: item.Why()})
+		entries = append(entries, listing.Applied{Item: listing.NewItem(item.Item), Why: item.Why()})
 		rows = append(rows, []string{item.ID, standing(item.Item), item.Title, item.Why()})
 	}
 	if format.json() {
@@ -72,27 +65,17 @@ func (a *app) printApplicable(applied []engine.Applied, path string, format *cho
 	return a.printTable(rows)
 }
 
-func (a *app) printBriefing(briefing engine.Briefing, budget int, format *choice) error {
-	sent, leftOut := []appliedJSON{}, []appliedJSON{}
-	var rows [][]string
-	for _, offer := range briefing.Offers {
-		entry := appliedJSON{newItemJSON(offer.Item), offer.Why, offer.Form}
-		if offer.Form == recall.LeftOut {
-			leftOut = append(leftOut, entry)
-		} else {
-			sent = append(sent, entry)
-		}
-	}
-	size := utf8.RuneCountInString(briefing.Text)
+func (a *app) printBriefing(briefing listing.Briefing, format *choice) error {
 	if format.json() {
-		return a.printJSON(map[string]any{"items": sent, "left_out": leftOut, "text": briefing.Text, "characters": size, "budget": budget})
+		return a.printJSON(briefing)
 	}
-	for _, entry := range append(sent, leftOut...) {
+	var rows [][]string
+	for _, entry := range append(briefing.Items, briefing.LeftOut...) {
 		rows = append(rows, []string{strings.ReplaceAll(string(entry.Sent), "_", " "), entry.ID, entry.Why})
 	}
 	if briefing.Text != "" {
 		fmt.Fprintf(a.stdout, "%s\n\n", briefing.Text)
 	}
-	fmt.Fprintln(a.stdout, paint(a.stdout, bold, fmt.Sprintf("%d of %d characters would be sent.", size, budget)))
+	fmt.Fprintln(a.stdout, paint(a.stdout, bold, fmt.Sprintf("%d of %d characters would be sent.", briefing.Characters, briefing.Budget)))
 	return a.printTable(rows)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 )
 
 func init() { register(newListCommand) }
@@ -38,17 +39,12 @@ func newListCommand(a *app) *cobra.Command {
 }
 
 func (a *app) printItems(items []*knowledge.Item, format *choice) error {
-	type listed struct {
-		itemJSON
-		scopeJSON
-	}
-	entries, rows := []listed{}, [][]string{}
+	var rows [][]string
 	for _, item := range items {
-		entries = append(entries, listed{newItemJSON(item), newScopeJSON(item.Scope)})
 		rows = append(rows, []string{item.ID, standing(item), item.Scope.String(), item.Title})
 	}
 	if format.json() {
-		return a.printJSON(map[string]any{"items": entries})
+		return a.printJSON(map[string]any{"items": listing.Each(items, listing.NewScoped)})
 	}
 	return a.printTable(rows)
 }

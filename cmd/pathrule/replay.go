@@ -8,6 +8,7 @@ import (
 
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/plain"
 )
 
@@ -53,13 +54,13 @@ func newReplayCommand(a *app) *cobra.Command {
 
 func replayJSON(replay engine.Replay) any {
 	type stoppedJSON struct {
-		Commit   string        `json:"commit"`
-		Subject  string        `json:"subject"`
-		Findings []findingJSON `json:"findings"`
+		Commit   string            `json:"commit"`
+		Subject  string            `json:"subject"`
+		Findings []listing.Finding `json:"findings"`
 	}
 	stopped := []stoppedJSON{}
 	for _, commit := range replay.Stopped {
-		stopped = append(stopped, stoppedJSON{commit.ID, commit.Subject, findingsJSON(commit.Findings)})
+		stopped = append(stopped, stoppedJSON{commit.ID, commit.Subject, listing.Each(commit.Findings, listing.NewFinding)})
 	}
 	return map[string]any{"commits": replay.Commits, "stopped": stopped}
 }

@@ -7,27 +7,9 @@ import (
 
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/plain"
 )
-
-type findingJSON struct {
-	Rule      string             `json:"rule"`
-	Path      string             `json:"path"`
-	Line      int                `json:"line"`
-	Column    int                `json:"column"`
-	EndLine   int                `json:"end_line"`
-	EndColumn int                `json:"end_column"`
-	Severity  knowledge.Severity `json:"severity"`
-	Message   string             `json:"message"`
-}
-
-func findingsJSON(findings []knowledge.Finding) []findingJSON {
-	entries := make([]findingJSON, len(findings))
-	for i, f := range findings {
-		entries[i] = findingJSON{f.Rule.ID, f.Path, f.From.Line, f.From.Column, f.To.Line, f.To.Column, f.Severity, f.Message}
-	}
-	return entries
-}
 
 func (a *app) printReport(ws *engine.Workspace, report engine.Report, format *choice) error {
 	unsound := a.warn(ws.Problems)
@@ -37,7 +19,7 @@ func (a *app) printReport(ws *engine.Workspace, report engine.Report, format *ch
 		count[f.Severity]++
 	}
 	if format.json() {
-		if err := a.printJSON(map[string]any{"findings": findingsJSON(report.Findings)}); err != nil {
+		if err := a.printJSON(map[string]any{"findings": listing.Each(report.Findings, listing.NewFinding)}); err != nil {
 			return err
 		}
 	} else {

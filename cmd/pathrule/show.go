@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/plain"
 )
 
@@ -37,11 +38,10 @@ func newShowCommand(a *app) *cobra.Command {
 		}))
 		if format.json() {
 			return a.printJSON(struct {
-				itemJSON
-				scopeJSON
+				listing.Scoped
 				Description string `json:"description"`
 				Body        string `json:"body"`
-			}{newItemJSON(item), newScopeJSON(item.Scope), item.Description, item.Body})
+			}{listing.NewScoped(item), item.Description, item.Body})
 		}
 		a.show(item)
 		return nil

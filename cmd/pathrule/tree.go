@@ -8,6 +8,7 @@ import (
 
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/listing"
 	"pathrule/internal/plain"
 )
 
@@ -28,28 +29,12 @@ func newTreeCommand(a *app) *cobra.Command {
 		}
 		a.warn(ws.Problems)
 		if format.json() {
-			return a.printJSON(map[string]any{"nodes": treeJSON(ws.Tree())})
+			return a.printJSON(map[string]any{"nodes": listing.Each(ws.Tree(), listing.NewNode)})
 		}
 		a.printTree(ws.Tree())
 		return nil
 	}
 	return cmd
-}
-
-type nodeJSON struct {
-	Path  string     `json:"path"`
-	Items []itemJSON `json:"items"`
-}
-
-func treeJSON(tree []engine.Node) []nodeJSON {
-	nodes := make([]nodeJSON, len(tree))
-	for i, node := range tree {
-		nodes[i].Path = node.Path
-		for _, item := range node.Items {
-			nodes[i].Items = append(nodes[i].Items, newItemJSON(item))
-		}
-	}
-	return nodes
 }
 
 func (a *app) printTree(tree []engine.Node) {
