@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+)
+
+// Reach is where a server looks for the paths that an agent names.
+type Reach struct {
+	Dir string // absolute; its workspace is the default
+	// Confined refuses every other workspace.
+	Confined bool
+}
+
+// Open loads the one workspace that holds all the paths, and returns them
+// relative to it. A path is absolute, or else relative to the root of the
+// workspace that holds from, or the default one. A node is understood too.
+func (r Reach) Open(ctx context.Context, from string, names ...string) (*Workspace, []string, error) {
+	own, _ := RootOf(r.Dir)
+	base := own
+	if from != "" {
+		var err error
+		if base, _, err = r.place(own, own, from); err != nil {
+			return nil, nil, err
+		}
+	}
+	root, paths := base, make([]string, len(names))
+	for i, name := range names {
+		holder, path, err := r.place(own, base, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if holder != root && (i > 0 || from != "") {
+			return nil, nil, fmt.Errorf("%s is not in the workspace %s; make one call for each workspace", name, root)
+		}
+		root, paths[i] = holder, path
+	}
+	if root == "" {
+		return nil, nil, errors.New("the server was not started in a repository; give an absolute path that is in one")
+	}
+	ws, err := Open(ctx, root)
+	if err != nil {
+		return nil, nil, err
+	}
+	return ws, paths, ws.Outdated()
+}
+
+// place returns the root of the workspace that holds a path, and the path in it.
+func (r Reach) place(own, base, name string) (root, path string, err error) {
+	typed := strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
+	file := filepath.FromSlash(typed)
+	_, inWorkspace := RootOf(file)
+	relative := !filepath.IsAbs(file) || !inWorkspace && isNode(base, typed)
+	if relative {
+		if base == "" {
+			return "", "", fmt.Errorf("the server was not started in a repository; give %s as an absolute path", cmp.Or(name, "the folder"))
+		}
+		file = filepath.Join(base, file)
+	}
+	// What is named as part of a workspace must not turn out to be elsewhere.
+	_, named := disk.Rel(base, filepath.Clean(file))
+	file = disk.Resolve(file)
+	_, stays := disk.Rel(base, file)
+	root, found := RootOf(file)
+	if !found || base != "" && (relative || named) && !stays || r.Confined && root != own {
+		return "", "", fmt.Errorf("%s is outside the workspace; give a path from its root, such as apps/web", name)
+	}
+	path, _ = disk.Rel(root, file)
+	return root, path, nil
+}
+
+// isNode tells /apps/web from a place on this machine, by its first folder.
+func isNode(root, typed string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(typed, "/"), "/")
+	return strings.HasPrefix(typed, "/") && (disk.Exists(filepath.Join(root, first)) || !disk.Exists("/"+first))
+}
+
+// Examine is CheckPaths for an agent. A path that does not exist is an error,
+// since silence would read as a pass.
+func (ws *Workspace) Examine(ctx context.Context, paths []string) (Report, error) {
+	for _, name := range paths {
+		if !disk.Exists(ws.Abs(name)) {
+			return Report{}, fmt.Errorf("%s: no such file or folder; pass its text to check a file that is not written yet", name)
+		}
+	}
+	files, err := ws.Files(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	// git goes on listing the files of a folder that has become a link.
+	leadsOut := map[string]bool{}
+	return ws.CheckFiles(ctx, slices.DeleteFunc(slices.DeleteFunc(files, outside(paths)), func(file string) bool {
+		dir := path.Dir(file)
+		if _, known := leadsOut[dir]; !known {
+			_, inside := ws.Rel(filepath.Join(ws.Root, dir))
+			leadsOut[dir] = !inside
+		}
+		return leadsOut[dir]
+	}), nil)
+}
+
+// ExamineText judges the text that an agent means to give a file. Skipped holds
+// the mistakes in it, if the file is a rule's or another of pathrule's own.
+func (ws *Workspace) ExamineText(ctx context.Context, path, text string) (Report, error) {
+	switch {
+	case disk.IsDir(ws.Abs(path)):
+		return Report{}, fmt.Errorf("%s is a folder; name the file that the text is for", knowledge.Root+path)
+	case len(text) > knowledge.MaxFile:
+		return Report{}, fmt.Errorf("the text is %w", &disk.TooLargeError{Limit: knowledge.MaxFile})
+	}
+	inspection, _ := ws.Inspect(ctx, path, text)
+	return Report{ws.Check(ctx, path, text), inspection.Problems}, nil
+}
