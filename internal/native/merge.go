@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -143,6 +144,10 @@ func includes(own, native knowledge.Scope) bool {
 	}
 	subset := func(some, all []string) bool {
 		return !slices.ContainsFunc(some, func(glob string) bool { return !slices.Contains(all, glob) })
+	}
+	// An import leaves out the folders that a native glob names but never covered.
+	if len(native.Globs) == 1 && slices.Equal(own.Exclude, []string{native.Globs[0] + "/**/*"}) && !strings.Contains(path.Base(native.Globs[0]), "**") {
+		own.Exclude = nil
 	}
 	return subset(plain(own.Exclude), native.Exclude) &&
 		(len(own.Globs) == 0 || len(native.Globs) > 0 && subset(native.Globs, plain(own.Globs)))

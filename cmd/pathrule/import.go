@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/plain"
+)
+
+func init() { register(newImportCommand) }
+
+func newImportCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import",
+		Short: "Copy your agents' own rule files and skills into .pathrule/",
+		Long: "Copy your agents' own rule files and skills into .pathrule/, where a rule can take checks.\n" +
+			"No file that exists is changed, and an item and its original count once.",
+		GroupID:           groupSetup,
+		Args:              takes(0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	dryRun := cmd.Flags().Bool("dry-run", false, "say what would be imported, and write nothing")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		ws, err := a.open(cmd.Context())
+		if err != nil {
+			return err
+		}
+		a.warn(ws.Problems)
+		results, err := ws.Import(cmd.Context(), *dryRun)
+		verb, count := "imported", 0
+		if *dryRun {
+			verb = "would import"
+		}
+		for _, result := range results {
+			label := "not imported: "
+			if result.To != "" {
+				label, count = "", count+1
+				fmt.Fprintln(a.stdout, verb, plain.Line(result.From), "as", plain.Line(result.To))
+			}
+			for _, lost := range result.Lost {
+				fmt.Fprintln(a.stderr, plain.Line(result.From+": "+label+lost))
+			}
+		}
+		switch {
+		case count == 0 && err == nil:
+			fmt.Fprintln(a.stdout, "Nothing to import.")
+		case count > 0 && !*dryRun:
+			fmt.Fprintln(a.stderr, "The originals stay. Delete each before you edit its copy, or agents will get both.")
+		}
+		return err
+	}
+	return cmd
+}
