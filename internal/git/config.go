@@ -20,5 +20,6 @@ func (r *Repo) Settings(ctx context.Context) ([]Setting, error) {
 		}
 		settings = append(settings, Setting{key, value})
 	}
-	return settings, err
+	// The last ones are those that pathrule itself passes to git.
+	return settings[:max(0, len(settings)-len(inert)/2)], err
 }

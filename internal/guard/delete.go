@@ -11,6 +11,7 @@ import (
 	"pathrule/internal/git"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/plain"
+	"pathrule/internal/shell"
 )
 
 // Folders and files that tools make again, whether or not git is told to ignore
@@ -50,14 +51,14 @@ func (j *judge) delete(c change) {
 	if !j.on(knowledge.GuardDelete) {
 		return
 	}
-	for _, moved := range j.moves { // a move to a temp folder is no way round
+	for _, moved := range j.moves { // moving work into a temp folder and deleting that is no way round
 		if j.within(moved.to.real, path) && disk.Exists(moved.from.real) {
 			j.deletePath(moved.from.real)
 		}
 	}
-	if filepath.Base(path) != "*" {
+	if filepath.Base(path) != shell.Unnamed {
 		j.deletePath(path)
-		j.emptyFolder(dir)
+		j.deleteMany(c)
 	} else if !j.expendable(dir) {
 		j.objectToUnresolved(c)
 	}
@@ -174,20 +175,26 @@ func (j *judge) swept(dir string) bool {
 		!slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !slices.Contains(j.deleted[dir], filepath.Join(dir, e.Name())) })
 }
 
-// emptyFolder catches a tracked folder that goes one file at a time, as with a glob or find.
-func (j *judge) emptyFolder(dir string) {
-	if !j.within(dir, j.Root) || len(j.deleted[dir]) < 2 {
+// deleteMany catches tracked files that go one at a time: all of a folder's,
+// or several that nobody named.
+func (j *judge) deleteMany(c change) {
+	const safeWay = "Delete only the files you mean, by name, or ask the user."
+	path, dir := c.to.real, filepath.Dir(c.to.real)
+	picked := j.finds || strings.ContainsAny(c.Word, "*?")
+	if !j.within(dir, j.Root) || !picked && len(j.deleted[dir]) < 2 || !disk.Exists(path) || len(j.trackedAt(path)) == 0 {
 		return
 	}
-	tracked := j.trackedAt(dir)
-	if len(tracked) < 2 || len(tracked) > len(j.deleted[dir]) {
+	if picked {
+		if j.matched = append(j.matched, path); len(j.matched) == 2 {
+			j.object(knowledge.GuardDelete, path, "This deletes every tracked file that a pattern matches, starting with %s. %s", j.list(j.matched), safeWay)
+		}
 		return
 	}
 	stays := func(file string) bool {
 		return !slices.ContainsFunc(j.deleted[dir], func(gone string) bool { return j.same(gone, file) })
 	}
-	if !slices.ContainsFunc(tracked, stays) {
-		j.object(knowledge.GuardDelete, dir, "This deletes every file of the tracked folder %s. Delete only the files you mean, or ask the user.", j.show(dir))
+	if tracked := j.trackedAt(dir); len(tracked) > 1 && len(tracked) <= len(j.deleted[dir]) && !slices.ContainsFunc(tracked, stays) {
+		j.object(knowledge.GuardDelete, dir, "This deletes every file of the tracked folder %s. %s", j.show(dir), safeWay)
 	}
 }
 

@@ -198,6 +198,19 @@ func (g *gitCall) checkOutIndex() {
 	}
 }
 
+// apply judges "git diff | git apply -R", which is a checkout by another name.
+func (g *gitCall) apply() {
+	if g.lastDiff == nil || !g.has("reverse") || g.has("cached", "check", "stat") || !among(g.operand(0).Text+".", ". -.") {
+		return
+	}
+	g.overwrite("", slices.DeleteFunc(slices.Clone(g.lastDiff.operands), func(word action.Word) bool { return !disk.Exists(locate(g.dir, word)) }))
+}
+
+func (g *gitCall) diff() {
+	g.lastDiff = g
+	g.readUntracked()
+}
+
 func (g *gitCall) readTree() {
 	if g.has("u") && g.has("reset") && !g.has("dry-run") {
 		g.discard(stashFirst, work.modified)
@@ -277,17 +290,21 @@ type shownFile struct {
 }
 
 // overwriteWork is git.discard without git's help: a committed text redirected
-// or copied over a file, or the file emptied.
+// or copied over a file, a tracked file moved over it, or the file emptied.
 func (j *judge) overwriteWork(c change) {
 	if c.Op != action.Write && c.Op != action.Copy && c.Op != action.Move || !j.within(c.to.real, j.Root) || !j.on(knowledge.GuardDiscard) {
 		return
 	}
 	reverts := slices.ContainsFunc(j.shown, func(s shownFile) bool { return s.step == c.Step || s.name == filepath.Base(c.to.typed) })
-	if !reverts && !c.empties() {
+	displaces := c.Op == action.Move && disk.Exists(c.to.real) && j.within(c.from.real, j.Root) && disk.Exists(c.from.real) && len(j.trackedAt(c.from.real)) > 0
+	if !reverts && !displaces && !c.empties() {
 		return
 	}
 	list, _ := j.pendingAt(j.checkoutAt(filepath.Dir(c.to.real)), c.to.real) // with no git, an edit must still go through
-	if len(list) > 0 && list[0].Unstaged && !list[0].Conflicted {
+	if len(list) != 1 || list[0].key != j.fold(c.to.real) || slices.ContainsFunc(j.earlier, func(e change) bool { return e.from.real == c.to.real }) {
+		return // there is nothing to lose, or the line has put a copy aside
+	}
+	if w := list[0]; w.Unstaged && !w.Conflicted || w.Untracked && !w.Folder && filepath.Ext(w.file) != ".log" && j.irreplaceable(w) {
 		j.object(knowledge.GuardDiscard, c.to.real, "This overwrites uncommitted work in %s, which git cannot bring back. Keep it first with `git stash push` or a commit, or write to another file.", j.show(c.to.real))
 	}
 }

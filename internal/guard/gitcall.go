@@ -83,15 +83,19 @@ func subcommand(name string) (grammar string, judge func(*gitCall)) {
 			no-verify o,push-option= repo= receive-pack,exec= recurse-submodules=`, (*gitCall).push
 	case "config":
 		return "f,file= t,type= default= comment= get get-all get-regexp l,list unset unset-all remove-section", (*gitCall).configure
-	case "diff", "grep":
-		return "no-index no-exclude-standard q,quiet stat name-only l,files-with-matches c,count e= i,ignore-case", (*gitCall).readUntracked
+	case "apply":
+		return "R,reverse cached check stat", (*gitCall).apply
+	case "diff":
+		return "no-index quiet stat name-only", (*gitCall).diff
+	case "grep":
+		return "no-index no-exclude-standard q,quiet l,files-with-matches c,count e= i,ignore-case", (*gitCall).readUntracked
 	}
 	return "", nil
 }
 
 // otherSubcommands are built in, so no alias can stand for them and none is looked up.
 const otherSubcommands = `status log fetch rev-parse rev-list ls-files ls-tree ls-remote remote blame describe shortlog merge-base
-	mv rm apply archive bisect bundle check-attr check-ignore cherry count-objects diff-files diff-index diff-tree for-each-ref
+	mv rm archive bisect bundle check-attr check-ignore cherry count-objects diff-files diff-index diff-tree for-each-ref
 	format-patch fsck hash-object help maintenance name-rev notes range-diff repack rerere show-branch show-ref sparse-checkout
 	symbolic-ref update-index var verify-commit verify-tag version whatchanged write-tree commit-tree merge-tree`
 

@@ -54,7 +54,10 @@ type judge struct {
 	moves       []change
 	made        map[string]bool
 	deleted     map[string][]string // by folder
+	matched     []string            // the tracked files among them that a glob or find picked
+	finds       bool
 	shown       []shownFile
+	lastDiff    *gitCall
 	description *description // of the pull request that it opens
 
 	// Counts of work that has a bound.
@@ -96,6 +99,14 @@ func (j *judge) command(command action.Command) {
 		j.gitCommand(command)
 	case name == "gh":
 		j.pullRequest(command)
+	case name == "find":
+		j.finds = true
+	case name == "mkdir": // an empty folder is not among the changes
+		for _, word := range parse(command.Args[1:], "m,mode=").operands {
+			if dir := through(locate(command.Dir, word)).real; dir != "" && !disk.Exists(dir) {
+				j.made[dir] = true
+			}
+		}
 	case name == "bfg" && len(command.Args) > 1:
 		j.objectToRewrite(name)
 	case among(name, "chmod husky lefthook pre-commit prek"):

@@ -171,7 +171,7 @@ func TestOtherWorkingTrees(t *testing.T) {
 	r.Write("dist/busy/README.md", "changed\n")
 	expect(t, r, decisions{
 		"git -C ../clean reset --hard": pass, "git worktree remove --force ../clean": pass, "cd ../clean && git push": ask,
-		"git -C dist/busy reset --hard": ask, "git worktree remove --force dist/busy": ask, "rm -rf dist/busy": ask,
+		"git -C dist/busy reset --hard": ask, "git worktree remove --force dist/busy": ask, "rm -rf dist/busy": deny,
 	})
 }
 
@@ -252,5 +252,17 @@ func TestSecretGlobs(t *testing.T) {
 		if slices.Contains(globs, glob) != want {
 			t.Errorf("%s listed: %v, want %v", glob, !want, want)
 		}
+	}
+}
+
+func BenchmarkJudge(b *testing.B) {
+	r := fixture(b)
+	for _, script := range []string{"git status && npm test", "echo more >> src/app.ts", "grep -rn greet .", "rm -rf dist", "git reset --hard"} {
+		scene, effects := sceneOf(r), effectsOf(r, script)
+		b.Run(script, func(b *testing.B) {
+			for b.Loop() {
+				guard.Judge(b.Context(), scene, effects)
+			}
+		})
 	}
 }
