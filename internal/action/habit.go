@@ -18,6 +18,6 @@ const (
 type Habit struct {
 	Files string // a glob, from the workspace's root
 	On    Contact
-	// Unless names a file that, beside such a file, is loaded in its place.
+	// Unless names a file that, beside or above such a file, is loaded in its place.
 	Unless string
 }

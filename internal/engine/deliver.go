@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"pathrule/internal/action"
+	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/recall"
 )
@@ -161,17 +162,26 @@ func (ws *Workspace) startContact(item *knowledge.Item, startDir string) action.
 func (c *call) loadsItself(s *site, item *knowledge.Item, contact action.Contact) bool {
 	for _, habit := range c.Habits {
 		for _, source := range item.Files() {
-			if habit.On&contact == 0 || !knowledge.MatchGlob(habit.Files, source) {
-				continue
-			}
-			if habit.Unless == "" {
+			if habit.On&contact != 0 && knowledge.MatchGlob(habit.Files, source) && !s.displaced(item, source, habit.Unless) {
 				return true
 			}
-			// A rival that only imports the file is no item, or names it.
-			rival := s.holder(path.Join(path.Dir(source), habit.Unless))
-			if rival == nil || rival == item || strings.Contains(rival.Body, "@"+path.Base(source)) {
-				return true
-			}
+		}
+	}
+	return false
+}
+
+// displaced reports whether a file of a rival name, beside or above one of an
+// item's files, is loaded instead and does not bring the item along.
+func (ws *Workspace) displaced(item *knowledge.Item, source, rival string) bool {
+	if rival == "" {
+		return false
+	}
+	for i, node := range knowledge.NodesAbove(source)[1:] {
+		file := path.Join(node, rival)[1:]
+		if disk.Exists(ws.Abs(file)) {
+			// A rival that only imports its neighbour is no item, or names it.
+			other := ws.holder(file)
+			return i > 0 || other != nil && other != item && !strings.Contains(other.Body, "@"+path.Base(source))
 		}
 	}
 	return false

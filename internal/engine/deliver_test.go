@@ -116,7 +116,7 @@ func TestWhatAClientLoadsItselfIsNotSent(t *testing.T) {
 		"claude":  {"always skill", "nested cursor", ""},
 		"codex":   {"always", "nested claude cursor", "web"},
 		"cursor":  {"", "nested claude", "web"},
-		"copilot": {"always", "nested cursor", "web"},
+		"copilot": {"always", "cursor", "web"},
 	} {
 		k := talk{t, scratch.New(t, map[string]string{
 			"AGENTS.md":                 "<<agents>>",

@@ -47,13 +47,13 @@ func (ws *Workspace) repoOf(path string) (repo *git.Repo, name string, ok bool) 
 }
 
 func (ws *Workspace) ignored(ctx context.Context, path string) bool {
-	return "" != ws.history.recall("ignored", path, func() string {
+	return ws.history.recall("ignored", path, func() string {
 		repo, name, ok := ws.repoOf(path)
 		if !ok {
 			return ""
 		}
 		return strings.Join(repo.Ignored(ctx, name), "")
-	})
+	}) != ""
 }
 
 // committed returns a file's text in a commit. Where there is no git to ask,

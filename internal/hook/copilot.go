@@ -47,7 +47,9 @@ func (c copilot) event() action.Event {
 	}
 	e := c.common(name, agent, placeAt(c.text("cwd")), copilotAction)
 	e.Forgot = e.Forgot || e.Moment == action.Start && c.text("source") == "resume"
-	e.Mute = e.Mute || e.Moment == action.Prompt && c.local()
+	// The CLI pastes a subagent's start context into its prompt, where it would
+	// be matched as if it were the task. That prompt carries it instead.
+	e.Mute = e.Mute || e.Moment == action.Prompt && c.local() || name == "SubagentStart" && !c.local()
 	return e
 }
 
@@ -120,7 +122,7 @@ func copilotEdit(t tool) action.Action {
 
 func (c copilot) reply(e action.Event, r action.Reply, room bool) *output {
 	if e.Moment == action.Stop && r.Decision != knowledge.Pass {
-		r.Reason = heldMark + r.Reason
+		r.Reason = marked(r.Reason)
 	}
 	name, local := c.eventName(), c.local()
 	if !local {

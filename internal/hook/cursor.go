@@ -99,7 +99,7 @@ func (c cursor) reply(e action.Event, r action.Reply, room bool) *output {
 		return &out // some builds take no output at all for a deny
 	case r.Decision == knowledge.Pass:
 	case e.Moment == action.Stop:
-		out.Followup = heldMark + r.Reason
+		out.Followup = marked(r.Reason)
 	default:
 		// The model is given user_message, although the docs say agent_message.
 		out.Permission, out.UserMessage = "deny", r.Reason

@@ -6,12 +6,13 @@ import "pathrule/internal/action"
 // Where that is in doubt the file is left out: a repeat costs less than a miss.
 func Habits(client string) []action.Habit {
 	const start, read = action.AtStart, action.OnRead
+	const anyContact = start | read | action.OnWrite | action.OnCat
 	switch client {
 	case "claude":
 		return []action.Habit{
-			{Files: "{CLAUDE.md,CLAUDE.local.md}", On: start | read},
-			{Files: "AGENTS.md", On: start, Unless: "CLAUDE.md"},
-			{Files: ".claude/rules/", On: start | read | action.OnWrite | action.OnCat},
+			{Files: "{CLAUDE.md,CLAUDE.local.md}", On: anyContact},
+			{Files: "AGENTS.md", On: start | read, Unless: "CLAUDE.md"},
+			{Files: ".claude/rules/", On: anyContact},
 			{Files: ".claude/skills/", On: start},
 		}
 	case "codex":
@@ -27,7 +28,8 @@ func Habits(client string) []action.Habit {
 		}
 	case "copilot":
 		return []action.Habit{
-			{Files: "/{AGENTS.md,CLAUDE.md,.github/copilot-instructions.md}", On: start},
+			{Files: "{AGENTS.md,CLAUDE.md}", On: start | read},
+			{Files: ".github/copilot-instructions.md", On: start},
 			{Files: "{.github/instructions,.claude/rules}/", On: start | read},
 			{Files: "{.agents,.claude}/skills/", On: start},
 		}

@@ -133,6 +133,8 @@ func (p payload) name() string {
 // back as a prompt. Such a prompt must not count as the start of a new turn.
 const heldMark = "[pathrule] "
 
+func marked(reason string) string { return heldMark + strings.TrimPrefix(reason, "pathrule: ") }
+
 // common translates what all four clients say alike. translate gives the
 // action of a tool call.
 func (p payload) common(name string, agent action.Agent, at place, translate func(tool) action.Action) action.Event {
