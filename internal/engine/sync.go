@@ -56,6 +56,10 @@ func (p *SyncPlan) warn(format string, args ...any) {
 
 func (p *SyncPlan) abs(name string) string { return filepath.Join(p.root, filepath.FromSlash(name)) }
 
+func (p *SyncPlan) isFile(name string) bool {
+	return disk.Exists(p.abs(name)) && !disk.IsDir(p.abs(name))
+}
+
 // read returns a file's exact bytes.
 func (p *SyncPlan) read(name string) (text string, exists bool, err error) {
 	data, err := disk.Read(p.abs(name), knowledge.MaxFile)
@@ -71,7 +75,7 @@ func (p *SyncPlan) planWindsurf(items []*knowledge.Item) {
 		if !share.ForWindsurf(item) {
 			continue
 		}
-		name, text, cut := share.WindsurfRule(item)
+		name, text, cut := share.WindsurfRule(item, p.isFile)
 		if wanted[name] != "" {
 			p.warn("%s is left out, since another item has its id", item.Source)
 			continue

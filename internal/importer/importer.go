@@ -102,7 +102,7 @@ func Convert(native *knowledge.Item, text, id string, files []string) (converted
 	converted, differing, err := write(item, extra, native.Scope, files)
 	// A name without a wildcard covers a folder of that name here, and may not have there.
 	if globs := item.Scope.Globs; len(differing) > 0 && len(globs) == 1 && len(item.Scope.Exclude) == 0 {
-		item.Scope.Exclude = []string{globs[0] + "/**/*"}
+		item.Scope.Exclude = []string{strings.TrimSuffix(globs[0], "/") + "/**/*"}
 		if narrower, still, err := write(item, extra, native.Scope, files); err == nil && len(still) < len(differing) {
 			converted, differing = narrower, still
 		}

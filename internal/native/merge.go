@@ -146,7 +146,7 @@ func includes(own, native knowledge.Scope) bool {
 		return !slices.ContainsFunc(some, func(glob string) bool { return !slices.Contains(all, glob) })
 	}
 	// An import leaves out the folders that a native glob names but never covered.
-	if len(native.Globs) == 1 && slices.Equal(own.Exclude, []string{native.Globs[0] + "/**/*"}) && !strings.Contains(path.Base(native.Globs[0]), "**") {
+	if len(native.Globs) == 1 && slices.Equal(own.Exclude, []string{strings.TrimSuffix(native.Globs[0], "/") + "/**/*"}) && !strings.Contains(path.Base(native.Globs[0]), "**") {
 		own.Exclude = nil
 	}
 	return subset(plain(own.Exclude), native.Exclude) &&

@@ -5,6 +5,7 @@ package share
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,10 +40,10 @@ func IsGenerated(text string) bool {
 }
 
 // WindsurfRule returns the name and the text of an item's rule file, and
-// whether the text had to be cut to fit.
-func WindsurfRule(item *knowledge.Item) (name, text string, cut bool) {
+// whether the text had to be cut to fit. isFile tells a file from a folder.
+func WindsurfRule(item *knowledge.Item, isFile func(path string) bool) (name, text string, cut bool) {
 	name = WindsurfDir + "/" + WindsurfPrefix + knowledge.Key(item.ID) + ".md"
-	top := "---\n" + trigger(item) + "\n---\n" + native.Generated + "\n\n"
+	top := "---\n" + trigger(item, isFile) + "\n---\n" + native.Generated + "\n\n"
 	if text = top + prose(item); length(text) <= WindsurfLimit {
 		return name, text, false
 	}
@@ -67,10 +68,10 @@ func scopes(item *knowledge.Item) []knowledge.Scope {
 	return []knowledge.Scope{item.Scope}
 }
 
-func trigger(item *knowledge.Item) string {
+func trigger(item *knowledge.Item, isFile func(string) bool) string {
 	var globs []string
 	for _, scope := range scopes(item) {
-		globs = append(globs, rootGlobs(scope)...)
+		globs = append(globs, rootGlobs(scope, isFile)...)
 	}
 	list := strings.Join(slices.Compact(slices.Sorted(slices.Values(globs))), ",")
 	everywhere := slices.Contains(globs, "**")
@@ -110,7 +111,7 @@ func prose(item *knowledge.Item) string {
 
 // rootGlobs spells a scope from the workspace's root. Windsurf does not say how
 // it matches, so they use nothing but "*", "**", "?" and the author's classes.
-func rootGlobs(scope knowledge.Scope) []string {
+func rootGlobs(scope knowledge.Scope, isFile func(string) bool) []string {
 	var globs []string
 	for _, node := range scope.Nodes {
 		prefix := ""
@@ -120,8 +121,8 @@ func rootGlobs(scope knowledge.Scope) []string {
 		if len(scope.Globs) == 0 {
 			globs = append(globs, prefix+"**")
 		}
-		// A node may be a file, and then its globs judge its own name.
-		if prefix != "" && (len(scope.Globs) == 0 || scope.Covers(node[1:])) {
+		// A node with an extension may be a file that is yet to come.
+		if (path.Ext(node) != "" || isFile(node[1:])) && scope.Covers(node[1:]) {
 			globs = append(globs, literal(node[1:]))
 		}
 		for _, glob := range scope.Globs {
