@@ -219,7 +219,7 @@ func (a *analyzer) content(name string) *stream {
 	}
 	s := &stream{}
 	s.writeLater(func() string {
-		if looksPrivate(n.origin) {
+		if looksPrivate(n.origin) || looksPrivate(disk.Resolve(n.origin)) {
 			return anyOutput
 		}
 		return a.readDisk(n.origin)
