@@ -95,8 +95,7 @@ func (a *analyzer) builtin(args []string) status {
 		if o := parseLeading(rest, ""); !o.has("v V") {
 			return a.builtin(o.operands)
 		}
-		a.out.write(anyOutput)
-		return unsure
+		return a.which(rest[len(rest)-1])
 	case "exec":
 		if o := parseLeading(rest, "a"); len(o.operands) > 0 {
 			result := a.execute(o.operands)

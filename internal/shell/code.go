@@ -126,6 +126,10 @@ func (c *coder) statement() object {
 	case c.sees(0, "import") && c.sees(2, "as"):
 		c.names[c.peek(3).text] = object{text: anyName, name: c.peek(1).text}
 		c.take()
+	case c.sees(0, "import") && (c.sees(2, "from") || c.sees(1, "*")):
+		name := 1 + 2*truth(c.sees(1, "*"))
+		c.names[c.peek(name).text] = object{text: anyName, name: strings.TrimPrefix(c.peek(name+2).text, "node:")}
+		c.take()
 	case c.sees(0, "from") && c.sees(2, "import") && c.python:
 		module := c.peek(1).text
 		for c.tokens = c.tokens[3:]; c.peek(0).kind == identifier; c.accept(",") {
@@ -215,6 +219,7 @@ func (c *coder) primary() object {
 // list reads arguments, elements or a block, up to the closing bracket.
 func (c *coder) list(closing string) object {
 	list := object{text: anyName, fields: map[string]object{}}
+	c.comprehension()
 	for fresh := true; len(c.tokens) > 0 && !c.accept(closing); {
 		key := c.peek(0)
 		switch {
@@ -233,6 +238,21 @@ func (c *coder) list(closing string) object {
 		}
 	}
 	return list
+}
+
+// comprehension binds the x of [f(x) for x in xs], which is used before it is named.
+func (c *coder) comprehension() {
+	const lookAhead = 40
+	for i, depth := 0, 0; c.python && i < lookAhead && depth >= 0; i++ {
+		if depth == 0 && c.sees(i, "for") && c.sees(i+2, "in") {
+			start := c.tokens
+			c.tokens = start[i+1:]
+			c.statement()
+			c.tokens = start
+			return
+		}
+		depth += truth(c.sees(i, "(") || c.sees(i, "[")) - truth(c.sees(i, ")") || c.sees(i, "]"))
+	}
 }
 
 func (c *coder) postfix(value object) object {

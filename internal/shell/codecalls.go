@@ -108,13 +108,16 @@ func (c *coder) function(name string, args object) object {
 			mode = args.arg(1)
 		}
 		return c.openFile(first, mode)
-	case "js.readFile", "js.createReadStream", "js.readTextFile":
+	case "js.readFile", "js.createReadStream", "js.readTextFile", "File.read", "File.readlines":
 		return c.readFile(first)
-	case "js.writeFile", "js.appendFile", "js.createWriteStream", "js.writeTextFile", "js.truncate":
+	case "js.writeFile", "js.appendFile", "js.createWriteStream", "js.writeTextFile", "js.truncate", "File.write":
 		c.writeFile(first, args.arg(1), name == "js.appendFile")
-	case "os.remove", "os.unlink", "shutil.rmtree", "js.rm", "js.unlink", "js.rmdir", "js.remove":
+	case "os.remove", "os.unlink", "shutil.rmtree", "js.rm", "js.unlink", "js.rmdir", "js.remove",
+		"unlink", "File.delete", "FileUtils.rm", "FileUtils.rm_rf", "FileUtils.rm_r":
 		_, recursive := args.named("recursive")
-		c.files(first, func(path string) { c.remove(path, recursive || listed("shutil.rmtree js.remove", name)) })
+		c.files(first, func(path string) {
+			c.remove(path, recursive || listed("shutil.rmtree js.remove FileUtils.rm_rf FileUtils.rm_r", name))
+		})
 	case "os.rename", "os.replace", "shutil.move", "js.rename":
 		c.transferFiles(action.Move, first, args.arg(1))
 	case "shutil.copy", "shutil.copy2", "shutil.copyfile", "shutil.copytree", "js.copyFile", "js.cp":
@@ -123,7 +126,7 @@ func (c *coder) function(name string, args object) object {
 		c.files(first, func(path string) { c.apply(touches, path) })
 	case "os.chdir", "process.chdir":
 		c.chdir(c.folderNamed(first.text))
-	case "os.system", "os.popen", "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output",
+	case "system", "os.system", "os.popen", "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output",
 		"subprocess.Popen", "subprocess.getoutput", "js.exec", "js.spawn", "js.execFile":
 		c.spawn(args)
 	}

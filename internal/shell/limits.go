@@ -33,7 +33,9 @@ const (
 	maxFile    = 2 << 20  // one file that is read
 	maxRead    = 16 << 20 // all of them
 	maxEntries = 60_000   // folder entries visited for find and its like
-	maxRounds  = 1024     // of one while loop
+	maxSkim    = 200_000  // steps after which the rest of a long script on disk is passed over
+	longScript = 32 << 10
+	maxRounds  = 1024 // of one while loop
 
 	// The cost in steps of what takes longer than expanding a word.
 	commandCost = 4

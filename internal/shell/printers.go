@@ -27,6 +27,8 @@ func printerRow(name string) (p program, ok bool) {
 		}
 	case "realpath", "readlink":
 		p.run = (*analyzer).realpath
+	case "which":
+		p.run = func(a *analyzer, o options) status { return a.which(o.first()) }
 	case "mktemp":
 		p = program{valued: "p suffix", run: (*analyzer).mktemp}
 	case "ls":
@@ -128,6 +130,12 @@ func (a *analyzer) printPart(name string, part func(string) string, suffix strin
 		return succeeds
 	}
 	return a.print(strings.TrimSuffix(part(path.Clean(name)), suffix))
+}
+
+// which prints a path that still says what program $(which rm) is.
+func (a *analyzer) which(name string) status {
+	a.print(a.hole("$PATH") + "/bin/" + name)
+	return unsure
 }
 
 func (a *analyzer) realpath(o options) status {

@@ -1,10 +1,5 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
-
 // A program says what one program does with its arguments. Lists of options are
 // separated by spaces and written as parseOptions takes them.
 type program struct {
@@ -13,6 +8,7 @@ type program struct {
 	loads    string // options that name a file with that role
 	prints   string
 	writes   string
+	pairs    string // options that take two values, written with their dashes
 
 	leading     bool   // the first operand is a pattern, a filter or a mode
 	leadingFlag string // unless one of these gives it
@@ -62,7 +58,7 @@ func readerRow(name string) (p program, ok bool) {
 	case "rg", "ag", "ack":
 		p = program{valued: ripgrepValued, loads: "f file", run: (*analyzer).ripgrep}
 	case "jq", "gojq":
-		p = program{operands: prints, leading: true, leadingFlag: "f from-file", loads: "f from-file", valued: "arg argjson indent slurpfile rawfile"}
+		p = program{operands: prints, leading: true, leadingFlag: "f from-file", loads: "f from-file", valued: "indent", pairs: "--arg --argjson --slurpfile --rawfile"}
 	case "openssl":
 		p = program{valued: "-in -subj -days -passin -passout -newkey", loads: "-key -inkey -CAfile", writes: "-out -keyout", run: (*analyzer).openssl}
 	case "wc", "md5sum", "md5", "sha1sum", "sha256sum", "sha512sum", "shasum", "cksum", "b2sum", "cmp", "file", "du", "tree":
@@ -88,7 +84,7 @@ func editorRow(name string) (p program, ok bool) {
 	case "awk", "mawk", "nawk":
 		p = program{operands: prints, leading: true, leadingFlag: "f file", valued: "F v i include", loads: "f file", editsWith: "i include"}
 	case "perl", "ruby":
-		p = program{valued: "e E I M r i? F? 0? m?", run: (*analyzer).perl}
+		p = program{valued: "e E I M r i? F? m?", run: (*analyzer).perl}
 	case "yq":
 		p = program{operands: prints, leading: true, valued: "o p I output-format input-format indent", editsWith: "i inplace in-place"}
 	case "sd":
@@ -100,6 +96,8 @@ func editorRow(name string) (p program, ok bool) {
 		p = program{operands: edits, valued: "c"}
 	case "gofmt", "goimports", "gofumpt", "shfmt":
 		p = program{operands: loads, valued: "r i -local -ln", editsWith: "w write"}
+	case "go":
+		p = program{run: (*analyzer).goFmt}
 	case "prettier":
 		p = program{operands: loads, valued: "config ignore-path parser plugin log-level", editsWith: "w write", globs: true}
 	case "eslint", "stylelint", "oxlint", "markdownlint":
@@ -178,92 +176,4 @@ func runnerRow(name string) (p program, ok bool) {
 		return program{valued: "n c p names prefix-colors prefix", run: (*analyzer).concurrently}, true
 	}
 	return p, false
-}
-
-func (a *analyzer) runProgram(name string, p program, args []string) status {
-	if result, ok := a.verbatim(name, args); ok {
-		return result
-	}
-	o := parseOptions(args, p.valued+" "+p.loads+" "+p.prints+" "+p.writes)
-	if o.has("help") {
-		return a.opaque()
-	}
-	a.changeAll(o.values(p.loads), loads)
-	a.changeAll(o.values(p.prints), prints)
-	a.changeAll(o.values(p.writes), writes)
-	if p.globs {
-		o.operands = a.ownGlobs(o.operands)
-	}
-	if p.run != nil {
-		return p.run(a, o)
-	}
-	r := p.operands
-	switch {
-	case name == "sed": // BSD's -i ''
-		o.operands = slices.DeleteFunc(o.operands, func(s string) bool { return s == "" })
-	case name == "yq" && listed("e eval eval-all ea", o.first()):
-		o.operands = o.rest()
-	case name == "yq" && len(o.operands) == 1 && a.stat(a.locate(o.first())) == regular:
-		p.leading = false
-	case name == "ruff" && o.first() == "format":
-		r = edits
-	}
-	if p.verbs != "" {
-		if !listed(p.verbs, o.first()) {
-			return a.opaque()
-		}
-		o.operands = o.rest()
-	}
-	if p.leading && !o.has(p.leadingFlag) {
-		o.operands = o.rest()
-	}
-	if p.here {
-		o.operands = orHere(o.operands)
-	}
-	switch {
-	case o.has(p.checksWith) || o.has(p.quietWith):
-		r = loads
-	case o.has(p.editsWith):
-		r = edits
-	}
-	if r == loads && len(o.operands) == 0 && p.editsWith == "" {
-		a.in.swallow()
-	} else {
-		a.filter()
-	}
-	a.changeAll(o.operands, r)
-	a.out.write(anyOutput)
-	return likely
-}
-
-// filter notes that the program passes its input on to standard output alone.
-func (a *analyzer) filter() {
-	if a.in != nil {
-		a.in.filtered = true
-	}
-}
-
-func (a *analyzer) ownGlobs(operands []string) []string {
-	var names []string
-	for _, operand := range operands {
-		if found := a.glob(operand, true); len(found) > 0 {
-			names = append(names, found...)
-		} else if !strings.HasPrefix(operand, "!") {
-			names = append(names, operand)
-		}
-	}
-	return names
-}
-
-func (a *analyzer) perl(o options) status {
-	if !o.has("e E") {
-		a.look(o.first(), loads)
-		o.operands = o.rest()
-	}
-	if o.has("i") {
-		a.changeAll(o.operands, edits)
-	} else if o.has("p n") {
-		a.changeAll(o.operands, prints)
-	}
-	return a.unresolved()
 }

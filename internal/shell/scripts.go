@@ -36,7 +36,8 @@ func (a *analyzer) evaluate(name, text string, installed bool) status {
 	}
 	return a.enter(&frame{name: name}, func() status {
 		file, err := a.parse(text)
-		a.source, a.installed = text, installed
+		defer func(outer bool) { a.skimming = outer }(a.skimming)
+		a.source, a.installed, a.skimming = text, installed, a.skimming || installed && len(text) > longScript
 		result := succeeds
 		if file != nil {
 			result = a.stmts(file.Stmts)

@@ -46,12 +46,13 @@ func (a *analyzer) searchFiles(o options, filter action.Search, recursive, basic
 	if !o.has("e regexp f file") {
 		patterns, o.operands = []string{o.first()}, o.rest()
 	}
+	onlyNames := o.has("o only-matching") && len(patterns) == 1 && a.dropsValues(patterns[0], "")
 	expr := searchPattern(o, patterns, basic)
 	if filter.Pattern = expr; o.has("v invert-match") {
 		filter.Pattern = "^"
 	}
 	r, names := prints, o.has("l files-with-matches")
-	if names || o.has("L c q count quiet silent files-without-match") {
+	if names || onlyNames || o.has("L c q count quiet silent files-without-match") {
 		r = loads
 	}
 	if recursive {

@@ -62,6 +62,7 @@ type analyzer struct {
 	tested    int  // open conditions: a failure here is handled
 	escapes   int  // jumps so far that may or may not have been taken
 	installed bool // the text being walked was on disk before the line
+	skimming  bool // and is long, like a configure script
 	ranOpaque bool // a program has run that may have made any file
 	temps     int
 

@@ -111,6 +111,13 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestLongScriptOnDiskHitsNoLimit(t *testing.T) {
+	r := scratch.New(t, map[string]string{"configure": strings.Repeat("for i in {1..99}; do cc -c x$i.c; done\n", 5000)})
+	if a := shell.Analyze("./configure; rm x", shell.Env{Dir: r.Root}); a.Limit != "" || !a.Unresolved || describe(a, r.Root) != "delete x" {
+		t.Errorf("limit %q, unresolved %v, effects %s", a.Limit, a.Unresolved, describe(a, r.Root))
+	}
+}
+
 func FuzzAnalyze(f *testing.F) {
 	env := fixture(f)
 	for _, c := range cases(f) {

@@ -12,6 +12,9 @@ func (a *analyzer) stmts(list []*syntax.Stmt) status {
 		if a.jump != noJump {
 			break
 		}
+		if a.skimming && a.steps > maxSkim {
+			return a.unresolved().not()
+		}
 		result = a.stmt(stmt)
 	}
 	return result
