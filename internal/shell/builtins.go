@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -78,8 +79,7 @@ func (a *analyzer) builtin(args []string) status {
 	case "read":
 		return a.readBuiltin(parseOptions(rest, "a d i n N p t u"))
 	case "mapfile", "readarray":
-		names := append(parseOptions(rest, "d n O s u C c").operands, "MAPFILE")
-		a.setList(names[0], splitLines(a.in.take()))
+		a.setList(cmp.Or(parseOptions(rest, "d n O s u C c").first(), "MAPFILE"), splitLines(a.in.take()))
 	case "getopts":
 		if len(rest) > 1 {
 			return a.getopts(rest[1])

@@ -123,13 +123,13 @@ func (c *coder) statement() object {
 	case first.kind == identifier && (c.sees(1, "in") && c.python || c.sees(1, "of")):
 		c.tokens = c.tokens[2:]
 		c.names[first.text] = c.anyOf(c.expression())
-	case c.sees(0, "import") && c.sees(2, "as"):
+	case c.sees(0, "import") && c.sees(2, "as") && c.python:
 		c.names[c.peek(3).text] = object{text: anyName, name: c.peek(1).text}
 		c.take()
 	case c.sees(0, "import") && (c.sees(2, "from") || c.sees(1, "*")):
 		name := 1 + 2*truth(c.sees(1, "*"))
 		c.names[c.peek(name).text] = object{text: anyName, name: strings.TrimPrefix(c.peek(name+2).text, "node:")}
-		c.take()
+		c.tokens = c.tokens[min(name+3, len(c.tokens)):]
 	case c.sees(0, "from") && c.sees(2, "import") && c.python:
 		module := c.peek(1).text
 		for c.tokens = c.tokens[3:]; c.peek(0).kind == identifier; c.accept(",") {

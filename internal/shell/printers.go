@@ -66,15 +66,15 @@ func (a *analyzer) print(line string) status {
 }
 
 func (a *analyzer) echo(args []string) status {
-	flags := ""
+	escaped, ends := false, true
 	for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
-		flags += args[0]
+		escaped, ends = escaped || strings.Contains(args[0], "e"), ends && !strings.Contains(args[0], "n")
 	}
 	text := strings.Join(args, " ")
-	if strings.Contains(flags, "e") {
+	if escaped {
 		text = escapes(text)
 	}
-	if !strings.Contains(flags, "n") {
+	if ends {
 		text += "\n"
 	}
 	a.out.write(text)

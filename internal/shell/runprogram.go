@@ -112,11 +112,12 @@ func (a *analyzer) perl(o options) status {
 		a.look(o.first(), loads)
 		o.operands = o.rest()
 	}
-	if o.has("i") {
+	switch {
+	case o.has("i"):
 		a.changeAll(o.operands, edits)
-	} else if o.has("p n") {
+	case o.has("p n"):
 		a.changeAll(o.operands, prints)
-	} else if o.has("e E") {
+	case o.has("e E"):
 		return a.code(o.value("e E"), true, nil) // calls with brackets read as Python's do
 	}
 	return a.unresolved()

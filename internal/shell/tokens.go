@@ -25,7 +25,7 @@ func (a *analyzer) tokenize(code string, python bool) (tokens []token) {
 	for i := 0; i < len(code); {
 		a.spend(1)
 		rest, c := code[i:], code[i]
-		afterOperator := len(tokens) > 0 && tokens[len(tokens)-1].kind == symbol && strings.Contains("(,=:", tokens[len(tokens)-1].text)
+		afterOperator := len(tokens) > 0 && tokens[len(tokens)-1].kind == symbol && strings.ContainsAny(tokens[len(tokens)-1].text, "(,=:")
 		switch {
 		case c == ' ' || c == '\t' || c == '\r' || c == '\\':
 			i++

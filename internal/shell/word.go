@@ -202,10 +202,10 @@ func (a *analyzer) split(pieces []piece, c choice) []string {
 	}
 	for _, p := range pieces {
 		p.text = c.apply(p.text)
-		switch {
-		case p.kind == boundary:
+		switch p.kind {
+		case boundary:
 			flush()
-		case p.kind == expanded:
+		case expanded:
 			for separators := a.separators(); ; flush() {
 				end := strings.IndexAny(p.text, separators)
 				if end < 0 {
