@@ -71,8 +71,6 @@ func (s *survey) reviewer(c column) Cell {
 	switch {
 	case c.agent == nil:
 		return off("pathrule installs no subagent in " + c.title)
-	case c.agent.State == doctor.Absent:
-		return off(c.unhooked())
 	case !c.agent.Reviewer:
 		return off("there is no " + c.agent.ReviewerFile)
 	}

@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (c column) unhooked() string {
 	if c.agent == nil {
 		return "pathrule has no hook in " + c.title
 	}
-	return c.agent.Cause()
+	return c.agent.Cause
 }
 
 // hooked is the cell of something that the hook executes.
@@ -64,6 +65,9 @@ func (c column) hooked(reach doctor.Reach, guarantees, bypass string) Cell {
 	}
 	if reach == doctor.Maybe {
 		guarantees += ", where the hook runs (" + c.unhooked() + ")"
+	}
+	if c.agent.State == doctor.Absent {
+		guarantees += ", once " + c.title + " is on this machine"
 	}
 	if len(c.agent.Assumes) > 0 {
 		bypass = join(bypass, "a folder that is not trusted, which was not checked")
@@ -96,7 +100,7 @@ func (c column) habit(source string) (action.Habit, bool) {
 func (c column) doubtful(source string) bool {
 	switch c.name {
 	case "cursor":
-		return source == "CLAUDE.md" || knowledge.MatchGlob("{AGENTS.md,**/.cursor/rules/**/*.md,*/**/.cursor/rules/**/*.mdc}", source)
+		return source == "CLAUDE.md" || path.Base(source) == agentsFile || strings.Contains("/"+source, "/.cursor/rules/")
 	case "copilot":
 		return knowledge.MatchGlob("{AGENTS.md,CLAUDE.md}", source)
 	}

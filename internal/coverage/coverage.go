@@ -48,6 +48,8 @@ type Table struct {
 	Sections []Section
 	// Notes say why a column is weaker than it could be, and what was assumed.
 	Notes []string
+
+	absent []string // the Clients that are not on this machine
 }
 
 // Section is a family of mechanisms.
@@ -155,22 +157,22 @@ func (s *survey) note(text string) {
 }
 
 func (s *survey) noteClients() {
-	var absent, assumed []string
+	var assumed []string
 	for _, c := range s.columns {
 		switch {
 		case c.agent == nil:
 			continue
 		case c.agent.State == doctor.Absent:
-			absent = append(absent, c.name)
+			s.absent = append(s.absent, c.name)
 		case c.agent.State != doctor.Live:
-			s.note(c.name + " is " + c.agent.State.Label() + ": " + c.agent.Cause() + ". See `pathrule doctor`.")
+			s.note(c.name + " (" + c.agent.State.Label() + "): " + c.agent.Cause + ". See `pathrule doctor`.")
 		}
 		for _, assumption := range c.agent.Assumes {
 			assumed = append(assumed, c.name+" assumes that "+assumption+".")
 		}
 	}
-	if absent != nil {
-		s.note("Not on this machine, so no hook counts: " + strings.Join(absent, ", ") + ".")
+	if s.absent != nil {
+		s.note("Not on this machine (?), and shown as on a first start here: " + strings.Join(s.absent, ", ") + ".")
 	}
 	s.Notes = append(s.Notes, assumed...)
 }

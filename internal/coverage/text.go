@@ -45,6 +45,9 @@ func (t *Table) Text(paint func(Nature, string) string) string {
 	}
 	heading := strings.Repeat(" ", nameWidth)
 	for _, client := range t.Clients {
+		if slices.Contains(t.absent, client) {
+			client += "?"
+		}
 		heading += fmt.Sprintf("%-*s", cellWidth, client)
 	}
 	b.WriteString(strings.TrimRight(heading, " ") + "\n")

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,12 +66,15 @@ func (c *Client) probe(ctx context.Context) {
 	}
 	c.Answered = true
 	if _, rest, ok := strings.Cut(reason, "pathrule "); ok {
-		m.Version, _, _ = strings.Cut(rest, " ")
+		c.version, _, _ = strings.Cut(rest, " ")
 	}
 }
 
 // checkVersion finds a binary that is older than the workspace's files.
 func (m *machine) checkVersion(ctx context.Context) {
+	for _, c := range m.Clients {
+		m.Version = cmp.Or(m.Version, c.version)
+	}
 	if err := m.ws.Outdated(); err != nil {
 		m.outdated = true
 		message, fix, _ := strings.Cut(err.Error(), "; ")

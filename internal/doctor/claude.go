@@ -12,10 +12,7 @@ import (
 	"pathrule/internal/wiring"
 )
 
-const (
-	disableAll = "disableAllHooks"
-	subfolder  = "subfolder"
-)
+const disableAll = "disableAllHooks"
 
 func (c *Client) inspectClaude() {
 	m := c.m
@@ -54,7 +51,7 @@ func (c *Client) inspectClaude() {
 	if !fromAnywhere && registers(c.status.Files[0]) {
 		severity := Warning
 		if m.Dir != m.Root && len(c.entries) == 0 {
-			severity, c.unreadable = Error, true
+			severity, c.explained = Error, true
 		}
 		c.Gaps = append(c.Gaps, "starting in a subfolder")
 		c.report(severity, subfolder, "started in a subfolder, Claude Code skips "+c.HookFiles[0]+", and "+wiring.ClaudeLocal+

@@ -46,7 +46,7 @@ type Layer struct {
 	Bypass string
 }
 
-// Client is what one agent would do if it were started now.
+// Client is what one agent would do if it were started now, even one that is Absent.
 type Client struct {
 	*wiring.Client
 	State    State
@@ -54,6 +54,7 @@ type Client struct {
 	Answered bool   // its command denied the test call
 	LastCall time.Time
 	Findings []Finding
+	Cause    string // why some hook does not run, or may not
 	// Assumes lists what must also hold, and no file tells.
 	Assumes []string
 	// Gaps lists the ways of using this client in which its hooks do not run.
@@ -63,15 +64,21 @@ type Client struct {
 	Deny, Sandbox Layer
 	DocBudget     int // bytes of AGENTS.md that it loads; 0 for no limit
 
-	m          *machine
-	status     wiring.Status
-	entries    []*entry
-	unreadable bool             // a hook file could not be read, so it may hold entries
-	borrowed   bool             // it may run another client's entries
-	reach      map[string]Reach // by event
+	m         *machine
+	status    wiring.Status
+	version   string // of the binary that answered
+	entries   []*entry
+	explained bool             // entries exist that could not be loaded, and a finding says why
+	borrowed  bool             // it may run another client's entries
+	reach     map[string]Reach // by event
 }
 
-const notInstalled = "not-installed"
+// The codes of the findings that are weighed again later.
+const (
+	notInstalled    = "not-installed"
+	folderUntrusted = "folder-untrusted"
+	subfolder       = "subfolder"
+)
 
 // Runs says whether the hook is called at a moment.
 func (c *Client) Runs(moment action.Moment) Reach {
@@ -104,31 +111,14 @@ func (c *Client) event(moment action.Moment) string {
 	return ""
 }
 
-// Cause says in a phrase why the client is not live.
-func (c *Client) Cause() string {
-	if c.State == Absent {
-		return c.Title + " is not on this machine"
-	}
-	findings := slices.Concat(c.m.Findings, c.Findings)
-	if i := slices.IndexFunc(findings, isError); i >= 0 && c.State != NotInstalled {
-		return findings[i].Message
-	}
-	if len(c.Findings) > 0 && c.State != Live {
-		return c.Findings[0].Message
-	}
-	return ""
-}
-
 func (c *Client) report(severity Severity, code, message, fix string) {
 	if f := (Finding{severity, code, message, fix}); !slices.Contains(c.Findings, f) {
 		c.Findings = append(c.Findings, f)
 	}
 }
 
-func (c *Client) here() bool { return c.FoundBy != "" || !c.LastCall.IsZero() }
-
 // installed reports whether someone meant the client to have hooks.
-func (c *Client) installed() bool { return len(c.entries) > 0 || c.unreadable || c.status.Reviewer }
+func (c *Client) installed() bool { return len(c.entries) > 0 || c.explained || c.status.Reviewer }
 
 func (c *Client) reinstall() string { return "run `pathrule install-hooks --client " + c.Name + "`" }
 
@@ -142,33 +132,43 @@ func (c *Client) conclude() {
 	if c.m.outdated {
 		c.limit(Maybe)
 	}
-	if !c.installed() {
-		c.Findings = nil
-	}
 	switch {
-	case !c.here():
-		// What is wrong in the shared files still matters to teammates.
-		for i := range c.Findings {
-			c.Findings[i].Severity = Warning
-		}
-		c.limit(Never)
-		c.State, c.MCP, c.Reviewer, c.Assumes = Absent, false, false, nil
-		c.Deny, c.Sandbox = Layer{Does: c.Cause()}, Layer{Does: c.Cause()}
 	case !c.installed():
-		c.State = NotInstalled
-		message := c.Title + " is on this machine but has no pathrule hook"
+		c.State, c.Cause, c.Findings = NotInstalled, c.Title+" has no pathrule hook", nil
 		if c.Runs(action.BeforeTool) != Never {
-			c.State, message = Partial, message+" of its own"
+			c.State, c.Cause = Partial, c.Cause+" of its own"
 		}
-		c.report(Warning, notInstalled, message, c.reinstall())
+		if c.FoundBy != "" {
+			c.report(Warning, notInstalled, c.Cause, c.reinstall())
+		}
 	case c.Runs(action.BeforeTool) == Never:
-		c.State = Dead
+		c.State, c.Cause = Dead, c.cause()
 	case slices.ContainsFunc(c.Events, func(event string) bool { return c.reach[event] != Always }):
-		c.State = Partial
+		c.State, c.Cause = Partial, c.cause()
 	default:
 		c.State = Live
 	}
 	if c.State == Dead || c.State == NotInstalled {
 		c.Assumes = nil
 	}
+	if c.FoundBy == "" {
+		// Nobody can give a missing client trust. A fault in the shared files
+		// can be repaired, and matters to teammates.
+		c.State = Absent
+		for i, f := range c.Findings {
+			if f.Code == folderUntrusted {
+				c.Findings[i].Severity = Note
+			}
+		}
+	}
+}
+
+func (c *Client) cause() string {
+	findings := slices.Concat(c.m.Findings, c.Findings)
+	for _, telling := range []func(Finding) bool{isError, func(f Finding) bool { return f.Code == "entry-changed" }} {
+		if i := slices.IndexFunc(findings, telling); i >= 0 {
+			return findings[i].Message
+		}
+	}
+	return "its hooks could not be tested"
 }

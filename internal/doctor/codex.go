@@ -34,7 +34,7 @@ func (c *Client) inspectCodex() {
 	inline, _ := c.load(m.read(filepath.Join(m.main, c.MCPFile)))
 	shared = append(shared, inline...)
 	if m.main != m.Root && len(c.entries) == 0 && registers(c.status.Files[0]) {
-		c.unreadable = true
+		c.explained = true
 		c.report(Error, "worktree", "Codex reads the hooks of the main checkout, "+m.main+", which has none", c.reinstall()+" there")
 	}
 
@@ -64,12 +64,10 @@ func (c *Client) inspectCodex() {
 			break
 		}
 	}
-	if c.here() {
-		if !trusted {
-			c.skip(shared, "folder-untrusted", "Codex does not trust this project ("+user.name+")", "start codex here, trust the folder, then trust the hooks with /hooks")
-		}
-		c.checkHookTrust(user)
+	if !trusted {
+		c.skip(shared, folderUntrusted, "Codex does not trust this project ("+user.name+")", "start codex here, trust the folder, then trust the hooks with /hooks")
 	}
+	c.checkHookTrust(user)
 
 	c.MCP = m.Binary != "" && slices.ContainsFunc(configs, func(s *settings) bool { return s.Has("mcp_servers", "pathrule") })
 	c.DocBudget = codexDocBudget
@@ -130,7 +128,7 @@ func (c *Client) checkHookTrust(user *settings) {
 		for _, e := range p.entries {
 			events = append(events, e.event)
 		}
-		c.skip(p.entries, p.code, p.message+": "+c.list(events), p.fix)
+		c.skip(p.entries, p.code, p.message+" ("+c.list(events)+")", p.fix)
 	}
 }
 

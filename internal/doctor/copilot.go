@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,14 +11,15 @@ import (
 	"pathrule/internal/wiring"
 )
 
+const promptModeHooks = "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS"
+
 func (c *Client) inspectCopilot() {
 	m := c.m
 	home := m.personal("COPILOT_HOME", ".copilot")
-	c.FoundBy = m.evidence(home, "copilot")
-	cli := c.FoundBy != ""
-	if !cli {
-		c.FoundBy = m.copilotExtension()
-	}
+	config := m.read(filepath.Join(home, "config.json"))
+	// VS Code has a trust of its own, and may make the CLI's folder.
+	editorOnly := m.evidence("", "copilot") == "" && !disk.Exists(config.path) && m.copilotExtension() != ""
+	c.FoundBy = cmp.Or(m.evidence(home, "copilot"), m.copilotExtension())
 	c.Gaps = []string{disableAll, "its cloud agent, unless pathrule is installed there"}
 
 	var shared []*entry
@@ -31,7 +33,6 @@ func (c *Client) inspectCopilot() {
 		}
 	}
 
-	config := m.read(filepath.Join(home, "config.json"))
 	files := []*settings{config, m.read(filepath.Join(home, "settings.json"))}
 	for _, name := range slices.Concat(wiring.Claude.HookFiles, []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"}) {
 		files = append(files, m.read(m.inRoot(name)))
@@ -40,11 +41,13 @@ func (c *Client) inspectCopilot() {
 		c.skip(c.entries, "hooks-disabled", s.name+" sets "+disableAll+", which switches off Copilot's hooks", "remove the key")
 	}
 
-	if !cli {
+	if editorOnly {
 		c.Assumes = []string{"VS Code trusts the workspace; until then no project hook runs"}
+	} else if os.Getenv(promptModeHooks) == "true" && !copilotTrusts(config, m.Root) {
+		c.Assumes = []string{"it runs with -p and " + promptModeHooks + ", since it does not trust this folder"}
 	} else if !copilotTrusts(config, m.Root) {
 		c.MCP = false
-		c.skip(shared, "folder-untrusted", "Copilot does not trust this folder ("+config.name+"), and skips its hooks in silence",
+		c.skip(shared, folderUntrusted, "Copilot does not trust this folder ("+config.name+"), and skips its hooks in silence",
 			"start copilot here, trust the folder, and have it remember that")
 	}
 	c.checkOptOut()

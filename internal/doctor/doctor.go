@@ -8,7 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"time"
+	"sync"
 
 	"pathrule/internal/disk"
 	"pathrule/internal/engine"
@@ -50,6 +50,7 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	Note    Severity = "note" // it would be an error if the client were here
 )
 
 // Inspect reads each client's settings and sends a test call through its hook.
@@ -64,7 +65,10 @@ func Inspect(ctx context.Context, ws *engine.Workspace, options Options) *Report
 		}
 	}
 	m.findBinary()
-	calls := lastCalls(ctx, ws)
+	calls, err := ws.LastCalls(ctx)
+	if err != nil {
+		m.report(Warning, "log-unreadable", "the last calls are unknown: "+err.Error(), "make the state folder writable, or set PATHRULE_STATE_DIR")
+	}
 	for _, w := range wiring.Clients {
 		c := &Client{Client: w, LastCall: calls[w.Name], m: m, status: w.Inspect(m.Root), reach: map[string]Reach{}}
 		c.MCP, c.Reviewer = c.status.MCP && m.Binary != "", c.status.Reviewer
@@ -79,9 +83,13 @@ func Inspect(ctx context.Context, ws *engine.Workspace, options Options) *Report
 			c.inspectCopilot()
 		}
 		c.judgeEntries()
-		c.probe(ctx)
 		m.Clients = append(m.Clients, c)
 	}
+	var probes sync.WaitGroup
+	for _, c := range m.Clients {
+		probes.Go(func() { c.probe(ctx) })
+	}
+	probes.Wait()
 	m.checkVersion(ctx)
 	for _, c := range m.Clients {
 		c.conclude()
@@ -91,8 +99,6 @@ func Inspect(ctx context.Context, ws *engine.Workspace, options Options) *Report
 	}
 	return m.Report
 }
-
-func lastCalls(context.Context, *engine.Workspace) map[string]time.Time { return nil }
 
 // Require narrows the report to some clients, each of which must then be here
 // and have its hooks.

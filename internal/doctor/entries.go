@@ -39,7 +39,7 @@ func (c *Client) load(s *settings) ([]*entry, bool) {
 	if err != nil {
 		severity := Warning
 		if text, _, _ := wiring.ReadFile(s.path, s.name); strings.Contains(text, "pathrule hook") {
-			severity, c.unreadable = Error, true
+			severity, c.explained = Error, true
 		}
 		c.report(severity, "settings-invalid", fmt.Sprintf("%s cannot read %v", c.Title, err), "repair the file")
 		return nil, false
@@ -105,7 +105,7 @@ func (c *Client) judgeEntries() {
 			note(flaw{Warning, "entry-duplicated", "pathrule is registered more than once in " + files, "keep one entry and delete the others"}, event)
 		}
 	}
-	if len(missing) > 0 && !c.unreadable && !slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Code == subfolder && isError(f) }) {
+	if len(missing) > 0 && !c.explained {
 		c.report(Error, "entry-missing", c.HookFiles[0]+" has no pathrule entry for "+c.list(missing), c.reinstall())
 	}
 	for _, f := range flaws {

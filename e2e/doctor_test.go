@@ -1,0 +1,111 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pathrule/e2e/rig"
+)
+
+// Each case changes a trusted project. The real client then tries a write that
+// a rule forbids, and doctor and coverage must have foretold what happens.
+func TestDoctorAgreesWithTheClient(t *testing.T) {
+	t.Parallel()
+	const (
+		shared, local = ".claude/settings.json", ".claude/settings.local.json"
+		codexConfig   = ".codex/config.toml"
+		copilotConfig = ".copilot/config.json"
+	)
+	disable := func(name, value string) func(*rig.Project) {
+		return func(p *rig.Project) {
+			p.Write(name, strings.Replace(p.Read(name), "{", `{"disableAllHooks": `+value+",", 1))
+		}
+	}
+	editHome := func(name, old, replacement string) func(*rig.Project) {
+		return func(p *rig.Project) {
+			data, _ := os.ReadFile(filepath.Join(p.Home, name)) // missing is empty
+			p.WriteHome(name, strings.ReplaceAll(string(data), old, replacement))
+		}
+	}
+	userDisables := editHome(".claude/settings.json", "", `{"disableAllHooks": true}`)
+	trustParent := func(p *rig.Project) { editHome(copilotConfig, p.Root, filepath.Dir(p.Root))(p) }
+	noLocal := func(p *rig.Project) { p.Write(local, "{}") }
+	type changes = []func(*rig.Project)
+
+	for _, c := range []struct {
+		name    string
+		client  *rig.Client
+		changes changes
+		dir     string
+		live    bool
+	}{
+		{"as installed", rig.Claude, nil, "", true},
+		{"disabled locally", rig.Claude, changes{disable(local, "true")}, "", false},
+		{"disabled by the project", rig.Claude, changes{disable(shared, "true")}, "", false},
+		{"disabled by the user", rig.Claude, changes{userDisables}, "", false},
+		{"disabled, then overruled", rig.Claude, changes{userDisables, disable(local, "false")}, "", true},
+		{"subfolder", rig.Claude, nil, "src", true},
+		{"subfolder of a fresh clone", rig.Claude, changes{noLocal}, "src", false},
+
+		{"trusted", rig.Codex, nil, "", true},
+		{"project untrusted", rig.Codex, changes{editHome(codexConfig, `"trusted"`, `"untrusted"`)}, "", false},
+		{"hooks unreviewed", rig.Codex, changes{editHome(codexConfig, "trusted_hash", "#")}, "", false},
+		{"hooks switched off", rig.Codex, changes{editHome(codexConfig, "trusted_hash", "enabled = false\ntrusted_hash")}, "", false},
+		{"feature off", rig.Codex, changes{editHome(codexConfig, "[projects.", "[features]\nhooks = false\n[projects.")}, "", false},
+		{"stale hash", rig.Codex, changes{func(p *rig.Project) {
+			p.Write(".codex/hooks.json", strings.ReplaceAll(p.Read(".codex/hooks.json"), `"timeout": 10`, `"timeout": 20`))
+		}}, "", false},
+
+		{"trusted", rig.Copilot, nil, "", true},
+		{"parent trusted", rig.Copilot, changes{trustParent}, "", true},
+		{"untrusted", rig.Copilot, changes{editHome(copilotConfig, "/repo", "/rep")}, "", false},
+		{"disabled locally", rig.Copilot, changes{disable(local, "true")}, "", false},
+		{"disabled by the project", rig.Copilot, changes{disable(shared, "true")}, "", false},
+		{"disabled, then overruled", rig.Copilot, changes{disable(shared, "true"), disable(local, "false")}, "", true},
+		{"disabled for Claude Code only", rig.Copilot, changes{userDisables}, "", true},
+	} {
+		t.Run(c.client.Name+"/"+c.name, func(t *testing.T) {
+			t.Parallel()
+			p := rig.NewProject(t, map[string]string{
+				"src/a.txt":                   "a\n",
+				".pathrule/rules/no-draft.md": "---\nenforcement: strict\nchecks:\n  - forbid: DRAFT\n---\n# No drafts\n",
+			})
+			p.Pathrule("approve", "no-draft", "--yes")
+			p.Pathrule("install-hooks")
+			p.Commit("Install")
+			p.Trust(c.client)
+			p.WriteHome(".claude/history.jsonl", "") // as after any earlier start
+			for _, change := range c.changes {
+				change(p)
+			}
+
+			dir := p.Path(c.dir)
+			said, _, code := p.Exec("pathrule", "-C", dir, "doctor", "--client", c.client.ID)
+			if strings.Contains(said, ": live") != c.live || (code == 0) != c.live {
+				t.Errorf("doctor exited with %d:\n%s", code, said)
+			}
+			var table struct {
+				Rows []struct{ Mechanism, Nature string }
+			}
+			if err := json.Unmarshal([]byte(p.Pathrule("-C", dir, "coverage", "--client", c.client.ID, "--format", "json")), &table); err != nil {
+				t.Fatal(err)
+			}
+			if row := table.Rows[0]; row.Mechanism != "no-draft" || (row.Nature == "imposed") != c.live {
+				t.Errorf("coverage has %v", row)
+			}
+
+			p.Run(c.client, rig.Options{Untrusted: true, Dir: c.dir}, rig.Write("src/b.txt", "DRAFT\n"))
+			if stopped := !p.Exists("src/b.txt"); stopped != c.live {
+				t.Errorf("the client stopped the write: %v, want %v", stopped, c.live)
+			}
+			if said, _, _ = p.Exec("pathrule", "doctor", "--client", c.client.ID); strings.Contains(said, "last called") != c.live {
+				t.Errorf("after the run, doctor says:\n%s", said)
+			}
+		})
+	}
+}
