@@ -169,9 +169,13 @@ func (j *judge) swept(dir string) bool {
 	if len(j.deleted[dir]) < 2 {
 		return false
 	}
-	entries, err := os.ReadDir(dir)
-	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] == '.' })
-	return err == nil && len(entries) > 1 && len(entries) <= len(j.deleted[dir]) &&
+	entries, listed := j.visible[dir]
+	if !listed {
+		entries, _ = os.ReadDir(dir) // "*" matches nothing in a folder that cannot be listed
+		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name()[0] == '.' })
+		j.visible[dir] = entries
+	}
+	return len(entries) > 1 && len(entries) <= len(j.deleted[dir]) &&
 		!slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !slices.Contains(j.deleted[dir], filepath.Join(dir, e.Name())) })
 }
 

@@ -7,6 +7,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,6 +47,7 @@ type judge struct {
 	home        func() string // resolved
 	tempDirs    func() []string
 	landmarks   func() []landmark
+	visible     map[string][]os.DirEntry // by folder
 
 	// What the line has done so far. Paths are resolved.
 	checkouts   map[string]*checkout // by root
@@ -65,7 +67,9 @@ type judge struct {
 }
 
 func newJudge(ctx context.Context, scene Scene) *judge {
-	j := &judge{Scene: scene, ctx: ctx, checkouts: map[string]*checkout{}, made: map[string]bool{}, deleted: map[string][]string{}}
+	j := &judge{Scene: scene, ctx: ctx}
+	j.checkouts, j.made = map[string]*checkout{}, map[string]bool{}
+	j.deleted, j.visible = map[string][]string{}, map[string][]os.DirEntry{}
 	j.ignoresCase = sync.OnceValue(func() bool {
 		return disk.IgnoresCase(filepath.Join(scene.Root, knowledge.Dir)) || disk.IgnoresCase(scene.Root)
 	})
