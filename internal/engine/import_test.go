@@ -116,20 +116,21 @@ func TestImportCopiesWholeSkills(t *testing.T) {
 }
 
 func TestStarterIsSound(t *testing.T) {
+	isMistake := func(p knowledge.Problem) bool { return p.Severity != knowledge.Hint }
 	repo := scratch.New(t, nil)
 	if _, _, err := reopen(t, repo).AddStarter(); err != nil {
 		t.Fatal(err)
 	}
 	ws := reopen(t, repo)
 	for _, item := range ws.Items {
-		if got, _ := ws.Inspect(t.Context(), item.Source, repo.Read(item.Source)); len(got.Problems) > 0 || len(item.Checks) > 0 && len(item.Examples) == 0 {
+		if got, _ := ws.Inspect(t.Context(), item.Source, repo.Read(item.Source)); slices.ContainsFunc(got.Problems, isMistake) || len(item.Checks) > 0 && len(item.Examples) == 0 {
 			t.Errorf("%s: %v", item.ID, got.Problems)
 		}
 	}
 	_, example, _ := strings.Cut(repo.Read(knowledge.Skill.File("write-a-rule")), "```markdown")
 	example, _, _ = strings.Cut(strings.ReplaceAll(example, "\n   ", "\n"), "```")
 	repo.Write("src/a.ts", "")
-	if got, _ := ws.Inspect(t.Context(), knowledge.Rule.File("example"), example[1:]); len(got.Problems) > 0 || len(got.Item.Checks) != 1 {
+	if got, _ := ws.Inspect(t.Context(), knowledge.Rule.File("example"), example[1:]); slices.ContainsFunc(got.Problems, isMistake) || len(got.Item.Checks) != 1 {
 		t.Errorf("the skill's example: %+v", got)
 	}
 	start := engine.Handle(t.Context(), action.Event{Moment: action.Start, Dir: repo.Root}).Context

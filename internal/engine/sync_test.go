@@ -42,14 +42,14 @@ func TestSyncedRulesArriveOnce(t *testing.T) {
 		t.Errorf("%d items, %v, from:\n%s", len(ws.Items), ws.Problems, agents)
 	}
 	for _, client := range hook.Clients {
-		told := agents // each of them loads it
+		told := []string{agents} // each of them loads it
 		for _, moment := range []action.Moment{action.Start, action.Prompt} {
-			told += engine.Handle(t.Context(), action.Event{
+			told = append(told, engine.Handle(t.Context(), action.Event{
 				Moment: moment, Dir: repo.Root, Prompt: "Change api/a.go", Habits: hook.Habits(client), Agent: action.Agent{Conversation: client},
-			}).Context
+			}).Context)
 		}
 		for _, phrase := range []string{"Say hello.", "Always this", "Be exact.", "Money matters", "Use cents.", "Rules for this repository"} {
-			if n := strings.Count(told, phrase); n != 1 {
+			if n := strings.Count(strings.Join(told, "\n"), phrase); n != 1 {
 				t.Errorf("%s was told %q %d times", client, phrase, n)
 			}
 		}

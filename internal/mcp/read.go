@@ -37,6 +37,7 @@ func first[T any](all []T, most int) (kept []T, omitted int) {
 }
 
 func problemLines(problems []knowledge.Problem) []string {
+	problems = slices.DeleteFunc(slices.Clone(problems), func(p knowledge.Problem) bool { return p.Severity == knowledge.Hint })
 	problems, _ = first(problems, mostProblems)
 	return listing.Each(problems, knowledge.Problem.String)
 }
