@@ -18,7 +18,7 @@ func newCheckCommand(a *app) *cobra.Command {
 		Long:    "Check files against the rules: the whole workspace, or the files and folders named.\nExits 1 if a rule in force is broken, or a rule's own file has an error.",
 		GroupID: groupEnforce,
 	}
-	format := formatFlag(cmd)
+	format, failOnWarning := formatFlag(cmd, "sarif", "github"), failOnWarningFlag(cmd)
 	var span engine.Span
 	cmd.Flags().BoolVar(&span.Staged, "staged", false, "only what the staged content makes worse")
 	cmd.Flags().StringVar(&span.Since, "since", "", "only what has become worse since HEAD parted from `REF`")
@@ -41,7 +41,7 @@ func newCheckCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.printReport(ws, report, format)
+		return a.printReport(ws, report, format, *failOnWarning)
 	}
 	return cmd
 }

@@ -89,8 +89,12 @@ func paint(w io.Writer, colour, text string) string {
 }
 
 func severityColour(severity knowledge.Severity) string {
-	if severity == knowledge.Error {
+	switch severity {
+	case knowledge.Error:
 		return red
+	case knowledge.Hint:
+		return faint
+	default:
+		return yellow
 	}
-	return yellow
 }

@@ -4,41 +4,65 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/spf13/cobra"
+
+	"pathrule/internal/annotate"
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/listing"
 	"pathrule/internal/plain"
 )
 
-func (a *app) printReport(ws *engine.Workspace, report engine.Report, format *choice) error {
-	unsound := a.warn(ws.Problems)
-	a.warn(report.Skipped)
-	count := map[knowledge.Severity]int{}
-	for _, f := range report.Findings {
-		count[f.Severity]++
-	}
-	if format.json() {
-		if err := a.printJSON(map[string]any{"findings": listing.Each(report.Findings, listing.NewFinding)}); err != nil {
-			return err
-		}
-	} else {
-		printFindings(a.stdout, report.Findings)
-	}
+// severities counts what was found.
+type severities map[knowledge.Severity]int
+
+func failOnWarningFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("fail-on-warning", false, "exit 1 on a warning too")
+}
+
+// conclude sums up for a person, and gives the exit code.
+func (a *app) conclude(count severities, failOnWarning bool) error {
 	if isTerminal(a.stderr) {
 		fmt.Fprintf(a.stderr, "%s, %s\n", plain.Count(count[knowledge.Error], "error"), plain.Count(count[knowledge.Warning], "warning"))
 	}
-	if unsound || count[knowledge.Error] > 0 {
+	if count[knowledge.Error] > 0 || failOnWarning && count[knowledge.Warning] > 0 {
 		return errProblems
 	}
 	return nil
 }
 
-func printFindings(w io.Writer, findings []knowledge.Finding) {
-	for _, f := range findings {
-		fmt.Fprintf(w, "%s:%d:%d: %s: %s [%s]\n", plain.Line(f.Path), f.From.Line, f.From.Column,
-			paint(w, severityColour(f.Severity), string(f.Severity)), plain.Line(f.Message), plain.Line(f.Rule.ID))
+func (a *app) printReport(ws *engine.Workspace, report engine.Report, format *choice, failOnWarning bool) (err error) {
+	all := annotate.Gather(ws.Problems, report.Skipped, report.Findings)
+	switch format.value {
+	// Nothing goes to stderr beside these: a runner looks for commands there too.
+	case "sarif":
+		err = a.printJSON(annotate.SARIF(all))
+	case "github":
+		_, err = io.WriteString(a.stdout, annotate.GitHub(all))
+	case "json":
+		a.warn(slices.Concat(ws.Problems, report.Skipped))
+		err = a.printJSON(map[string]any{"findings": listing.Each(report.Findings, listing.NewFinding)})
+	default:
+		a.warn(slices.Concat(ws.Problems, report.Skipped))
+		for _, f := range report.Findings {
+			printFinding(a.stdout, f.Path, f.From, f.Severity, f.Message, f.Rule.ID)
+		}
 	}
+	if err != nil {
+		return err
+	}
+	count := severities{}
+	for _, f := range all {
+		count[f.Severity]++
+	}
+	return a.conclude(count, failOnWarning)
+}
+
+func printFinding(w io.Writer, path string, at knowledge.Position, severity knowledge.Severity, message, label string) {
+	fmt.Fprintf(w, "%s:%d:%d: %s: %s [%s]\n", plain.Line(path), at.Line, at.Column,
+		paint(w, severityColour(severity), string(severity)), plain.Line(message), plain.Line(label))
 }
 
 // hitLine shows a finding by the line that it is on, for a person to judge the rule by.
