@@ -157,7 +157,7 @@ func TestNewRuleFromSelection(t *testing.T) {
 		e.hear(protocol.MethodWindowShowDocument, string(e.uri(source)))
 		e.await(path, "2 warning "+c.id)
 		equal(t, "outside the folder", brief(e.open("web/b.ts", text)), nil)
-		equal(t, "problems in "+e.repo.Read(source), brief(e.open(source, e.repo.Read(source))), nil)
+		equal(t, "problems in "+e.repo.Read(source), brief(e.open(source, e.repo.Read(source))), []string{"4 hint"}) // that it awaits approval
 	}
 	equal(t, "rule", e.repo.Read(".pathrule/rules/no-console-log.md"), `---
 title: Do not use console.log(

@@ -45,7 +45,8 @@ func (s *server) diagnose(b *buffer) {
 	if v := s.viewOf(b, doc); v != nil {
 		inspection, _ := v.inspect()
 		params.Diagnostics = slices.Concat(
-			s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), tooLarge(v), s.hint(v, cmp.Or(hints, v.ws.Config.Hints)))
+			s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), ignoreHints(v), tooLarge(v),
+			s.hint(v, cmp.Or(hints, v.ws.Config.Hints)))
 	}
 
 	s.publishing.Lock()
@@ -101,6 +102,20 @@ func diagnostic(at protocol.Range, severity knowledge.Severity, message string) 
 		d.Severity = protocol.DiagnosticSeverityHint
 	}
 	return d
+}
+
+// ignoreHints fades the ignore comments that do nothing, and marks those with no reason.
+func ignoreHints(v *view) []protocol.Diagnostic {
+	flaws := v.ws.LintIgnores(v.path, v.text)
+	var hints []protocol.Diagnostic
+	for _, flaw := range flaws[:min(len(flaws), maxDiagnostics)] {
+		d := diagnostic(v.problemRange(flaw.Problem), knowledge.Hint, flaw.Message)
+		if flaw.Kind == engine.UnusedIgnore {
+			d.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagUnnecessary)
+		}
+		hints = append(hints, d)
+	}
+	return hints
 }
 
 // tooLarge keeps a file that was not searched from passing for a clean one.

@@ -22,6 +22,7 @@ import (
 // Its words are bare or quoted as in Go. TEXT is the first such text on the line.
 //
 //	error|warning|hint TEXT CODE MESSAGE   a diagnostic on just TEXT, with MESSAGE in its own
+//	faded TEXT CODE MESSAGE                a hint that is tagged as unnecessary
 //	hover TEXT [@NAME | PART...]           the hover is NAME, holds the parts, or is silent
 //	definition TEXT [FILE]
 //	lenses TITLE...
@@ -138,7 +139,7 @@ func (f *markedFile) check(m marker) {
 	}
 	at, args := f.locate(m), m.args[1:]
 	switch m.verb {
-	case "error", "warning", "hint":
+	case "error", "warning", "hint", "faded":
 		f.checkDiagnostic(where, m.verb, at, args[0], args[1])
 	case "hover":
 		f.checkHover(where, at.Start, args)
@@ -167,7 +168,11 @@ func (f *markedFile) check(m marker) {
 
 func (f *markedFile) checkDiagnostic(where, severity string, at protocol.Range, code, message string) {
 	i := slices.IndexFunc(f.unexpected, func(d protocol.Diagnostic) bool {
-		return d.Range == at && severityOf(d) == severity && codeOf(d) == code && strings.Contains(fmt.Sprint(d.Message), message)
+		shown := severityOf(d)
+		if shown == "hint" && slices.Contains(d.Tags.Slice(), protocol.DiagnosticTagUnnecessary) {
+			shown = "faded"
+		}
+		return d.Range == at && shown == severity && codeOf(d) == code && strings.Contains(fmt.Sprint(d.Message), message)
 	})
 	if i < 0 {
 		f.t.Errorf("%s: no such diagnostic", where)

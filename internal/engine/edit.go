@@ -46,7 +46,7 @@ func Silence(f knowledge.Finding, text string) (Edit, bool) {
 	if strings.Contains(text, "\r\n") {
 		lineEnd = "\r\n"
 	}
-	comment := strings.TrimSpace(strings.Join([]string{opener, check.IgnoreMarker, f.Rule.ID, "TODO: say why", closer}, " "))
+	comment := strings.TrimSpace(strings.Join([]string{opener, check.IgnoreMarker, f.Rule.ID, reasonToFill, closer}, " "))
 	edit := Edit{start, start, indent + comment + lineEnd}
 	return edit, ok && silences(edit, f, text)
 }

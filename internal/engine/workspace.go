@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
@@ -37,6 +38,8 @@ type Workspace struct {
 	whole   bool // false in a hook, which loads only what one call needs
 	clauses func() []*clause
 	history history
+	listed  atomic.Pointer[inventory]
+	kin     func() map[string][]*knowledge.Item
 }
 
 // RootOf returns the root of the workspace that holds a path, without loading it.
@@ -87,6 +90,7 @@ func newWorkspace(s *store.Store, catalog *store.Catalog) *Workspace {
 		ws.Items = append(ws.Items, &catalog.Items[i])
 	}
 	ws.clauses = sync.OnceValue(func() []*clause { return clausesOf(ws.Items) })
+	ws.kin = sync.OnceValue(func() map[string][]*knowledge.Item { return byKinship(ws.Items) })
 	return ws
 }
 

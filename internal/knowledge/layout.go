@@ -11,6 +11,9 @@ const (
 	SkillsDir   = Dir + "/skills"
 	ApprovedDir = Dir + "/approved"
 	SkillFile   = "SKILL.md"
+
+	// HardeningFile lists what install-hooks --harden added to the clients' settings.
+	HardeningFile = Dir + "/hardening.json"
 )
 
 // FormatVersion is the newest version of config.yaml and of approvals that

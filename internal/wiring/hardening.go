@@ -11,7 +11,7 @@ import (
 // LedgerFile records what --harden added. A deny rule is a bare string, so
 // nothing else could tell pathrule's from a person's. It is committed, so that
 // any clone can refresh or undo them.
-const LedgerFile = knowledge.Dir + "/hardening.json"
+const LedgerFile = knowledge.HardeningFile
 
 // Ledger is the content of LedgerFile.
 type Ledger struct {

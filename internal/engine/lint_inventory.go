@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"pathrule/internal/disk"
+	"pathrule/internal/git"
+	"pathrule/internal/knowledge"
+)
+
+// lookBack is how many commits are searched for what became of a path.
+const lookBack = 2000
+
+// inventory is what the workspace holds and once held. Each part is found when
+// first needed, and all of it lapses with git's other answers.
+type inventory struct {
+	files    func() []string            // sorted
+	named    func() map[string][]string // files and folders, by their last element
+	removals func() []git.Removal
+	renames  sync.Map // of a commit, as git.Repo.Renames gives them
+}
+
+func (ws *Workspace) inventory(ctx context.Context) *inventory {
+	ws.history.recall("inventory", "", func() string {
+		ctx := context.WithoutCancel(ctx) // a later caller must not inherit half an answer
+		inv := &inventory{}
+		inv.files = sync.OnceValue(func() []string {
+			files, _ := ws.Files(ctx) // it fails only when cancelled
+			slices.Sort(files)
+			return files
+		})
+		inv.named = sync.OnceValue(func() map[string][]string { return byLastElement(inv.files()) })
+		inv.removals = sync.OnceValue(func() []git.Removal {
+			if repo, ok := git.At(ws.Root); ok {
+				return repo.Removals(ctx, lookBack)
+			}
+			return nil
+		})
+		ws.listed.Store(inv)
+		return ""
+	})
+	return ws.listed.Load()
+}
+
+func byLastElement(files []string) map[string][]string {
+	named, seen := map[string][]string{}, map[string]bool{".": true}
+	for _, name := range files {
+		for ; !seen[name]; name = path.Dir(name) {
+			seen[name], named[path.Base(name)] = true, append(named[path.Base(name)], name)
+		}
+	}
+	return named
+}
+
+// matchesAny reports whether a scope covers some file that git does not ignore.
+func (ws *Workspace) matchesAny(ctx context.Context, scope knowledge.Scope) bool {
+	files := ws.inventory(ctx).files()
+	key := scope.String()
+	if scope.Plain {
+		key += " plain"
+	}
+	return "" != ws.history.recall("matches", key, func() string {
+		for _, node := range scope.Nodes {
+			prefix := node[1:]
+			if scope.IgnoreCase {
+				prefix = ""
+			}
+			first, _ := slices.BinarySearch(files, prefix)
+			for i := first; i < len(files) && strings.HasPrefix(files[i], prefix); i++ {
+				if scope.Covers(files[i]) {
+					return files[i]
+				}
+			}
+		}
+		return ""
+	})
+}
+
+// expected reports a missing path that git ignores, as it does what a build makes.
+func (ws *Workspace) expected(ctx context.Context, name string) bool {
+	return ws.ignored(ctx, name) || ws.ignored(ctx, name+"/file")
+}
+
+// fate says whether git once had a missing file or folder, and its name now if
+// it was renamed.
+func (ws *Workspace) fate(ctx context.Context, name string) (renamed string, had bool) {
+	const mostRenames = 5
+	inv := ws.inventory(ctx)
+	for range mostRenames {
+		i := slices.IndexFunc(inv.removals(), func(r git.Removal) bool { return knowledge.Within(r.Path, name) })
+		if i < 0 {
+			break
+		}
+		had = true
+		if name = successor(ws.renames(ctx, inv, inv.removals()[i].Commit), name); name == "" || disk.Exists(ws.Abs(name)) {
+			return name, true
+		}
+	}
+	return "", had
+}
+
+func (ws *Workspace) renames(ctx context.Context, inv *inventory, commit string) map[string]string {
+	known, ok := inv.renames.Load(commit)
+	if !ok {
+		repo, _ := git.At(ws.Root) // it gave the commit
+		known = repo.Renames(context.WithoutCancel(ctx), commit)
+		inv.renames.Store(commit, known)
+	}
+	return known.(map[string]string)
+}
+
+// successor is where most of the renamed files at or below a path went.
+func successor(renames map[string]string, name string) string {
+	votes, total := map[string]int{}, 0
+	for from, to := range renames {
+		if !knowledge.Within(from, name) {
+			continue
+		}
+		total++
+		if dir, ok := strings.CutSuffix(to, from[len(name):]); ok {
+			votes[dir]++
+		}
+	}
+	for dir, count := range votes {
+		if 2*count > total {
+			return dir
+		}
+	}
+	return ""
+}
+
+func (ws *Workspace) isLink(source string) bool {
+	info, err := os.Lstat(ws.Abs(source))
+	return err == nil && info.Mode()&os.ModeSymlink != 0
+}

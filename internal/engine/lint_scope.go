@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"pathrule/internal/check"
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
+)
+
+func nodesOf(item *knowledge.Item) []string {
+	nodes := item.Scope.Nodes
+	if item.Approval != nil {
+		nodes = slices.Concat(nodes, item.Approval.Scope.Nodes)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(nodes)))
+}
+
+// lintScope finds nodes that do not exist and, failing those, globs that match nothing.
+func (ws *Workspace) lintScope(ctx context.Context, item, saved *knowledge.Item, text string) []Flaw {
+	var flaws []Flaw
+	whole := true
+	for _, node := range nodesOf(item) {
+		if node[1:] == item.Source || disk.Exists(ws.Abs(node[1:])) {
+			continue
+		}
+		whole = false
+		askGit := slices.Contains(nodesOf(saved), node)
+		if !askGit || !ws.expected(ctx, node[1:]) {
+			flaws = append(flaws, ws.deadNode(ctx, item, node, askGit, lineOf(text, "path", node[1:])))
+		}
+	}
+	if !whole || item.Broken || item.Manual {
+		return flaws
+	}
+	return ws.lintGlobs(ctx, item, text)
+}
+
+func (ws *Workspace) deadNode(ctx context.Context, item *knowledge.Item, node string, askGit bool, line int) Flaw {
+	var renamed string
+	var had bool
+	if askGit {
+		renamed, had = ws.fate(ctx, node[1:])
+	}
+	what, fix := "there is no "+node+" in the workspace", "paths start at the root"
+	if renamed != "" {
+		what, fix = node+" was renamed to /"+renamed, "change the path"
+	} else if had {
+		what, fix = node+" was deleted", "change the path or remove it"
+	}
+	if item.Approval == nil || !slices.Contains(item.Approval.Scope.Nodes, node) {
+		return newFlaw(DeadNode, knowledge.Warning, item.Source, line, "%s, so nothing applies there; %s", what, fix)
+	}
+	// The code lives on under its new name, and everyone believes that the rule holds.
+	severity := knowledge.Warning
+	if renamed != "" && !item.Approval.Scope.Overlaps(renamed) {
+		severity = knowledge.Error
+	}
+	if fix = "correct the path, then run"; item.Orphaned() {
+		fix = "restore the rule, correct its path and run"
+	} else if !slices.Contains(item.Scope.Nodes, node) {
+		fix = "run"
+	}
+	return newFlaw(DeadNode, severity, item.Source, line, "%s, so the approved copy enforces nothing there; %s `pathrule approve %s`", what, fix, item.ID)
+}
+
+// lintGlobs only hints, since a glob may be meant for files that are yet to come.
+func (ws *Workspace) lintGlobs(ctx context.Context, item *knowledge.Item, text string) []Flaw {
+	var flaws []Flaw
+	hint := func(line int, format string, args ...any) {
+		flaws = append(flaws, newFlaw(EmptyGlob, knowledge.Hint, item.Source, line, format, args...))
+	}
+	scope := item.Scope
+	if item.Format != knowledge.Own { // its globs are translations, of which one is enough
+		if len(scope.Globs) > 0 && !ws.matchesAny(ctx, scope) {
+			line := max(lineOf(text, "globs", ""), lineOf(text, "paths", ""), lineOf(text, "applyto", ""))
+			hint(line, "these globs match no file, so the %s applies nowhere yet", item.Kind)
+		}
+		return flaws
+	}
+	for _, glob := range scope.Globs {
+		if !ws.matchesAny(ctx, knowledge.Scope{Nodes: scope.Nodes, Globs: []string{glob}, IgnoreCase: scope.IgnoreCase}) {
+			hint(lineOf(text, "globs", glob), "%q matches no file under %s; globs start at the path", glob, strings.Join(scope.Nodes, ", "))
+		}
+	}
+	if len(flaws) == 0 && len(scope.Exclude) > 0 && !ws.matchesAny(ctx, scope) {
+		hint(lineOf(text, "exclude", ""), "this excludes every file, so the %s applies nowhere yet", item.Kind)
+	}
+	for _, spec := range item.Checks {
+		if spec.Kind != knowledge.ChangedWith {
+			continue
+		}
+		if _, none := check.New(spec).Owed(ws.inventory(ctx).files()); none {
+			hint(spec.Line, "%q matches no file, so only a new one can satisfy this check; it starts at the root", spec.Value)
+		}
+	}
+	return flaws
+}
