@@ -47,10 +47,15 @@ func (c *choice) Set(value string) error {
 func (c *choice) json() bool { return c.value == "json" }
 
 func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(a.stdout, plain.Text(encoded.String())) // JSON lets some control characters through
+	return err
 }
 
 // printTable aligns rows of cells, which may hold any text.

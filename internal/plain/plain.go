@@ -4,28 +4,52 @@ package plain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Text shows control characters, which a terminal would obey, as escapes.
-// Line ends and tabs are kept.
+// Text shows control characters, which a terminal would obey, as escapes, and
+// does the same to a command that a CI runner would find in its log. Line ends
+// and tabs are kept, and valid JSON stays valid.
 func Text(text string) string {
 	var out strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+	text, blank := strings.ReplaceAll(text, "\r\n", "\n"), true
+	for i, r := range text {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) || (r == '#' || r == ':' && blank) && commandsRunner(text[i:]) {
 			fmt.Fprintf(&out, `\u%04x`, r)
 		} else {
 			out.WriteRune(r)
 		}
+		blank = r == '\n' || blank && unicode.IsSpace(r)
 	}
 	return out.String()
 }
 
+// commandsRunner reports whether text starts with a logging command of GitHub
+// Actions or Azure Pipelines. It knows their names, so that ::std::move is left alone.
+func commandsRunner(text string) bool {
+	if strings.HasPrefix(text, "##[") || strings.HasPrefix(text, "##vso[") {
+		return true
+	}
+	rest, ok := strings.CutPrefix(text, "::")
+	end := strings.IndexFunc(rest, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) })
+	if !ok || end < 0 || rest[end] != ' ' && rest[end] != ':' {
+		return false
+	}
+	switch name := strings.ToLower(rest[:end]); name {
+	case "error", "warning", "notice", "debug", "group", "endgroup", "echo":
+		return true
+	default:
+		verb, _, _ := strings.Cut(name, "-") // add-mask, set-output, stop-commands and the like
+		return verb != name && slices.Contains([]string{"add", "remove", "set", "save", "stop", "internal"}, verb)
+	}
+}
+
 // Line is Text on a single line.
 func Line(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(Text(strings.TrimSpace(text)))
+	return Text(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(strings.TrimSpace(text)))
 }
 
 // Clip shortens text to at most limit bytes, ending in "…" if it was longer.
