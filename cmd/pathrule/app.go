@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -27,7 +29,11 @@ func (a *app) workDir() (string, error) {
 	if !disk.IsDir(a.dir) {
 		return "", fmt.Errorf("-C %s: no such folder", a.dir)
 	}
-	return filepath.Abs(a.dir)
+	dir, err := filepath.Abs(a.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", errors.New("the current folder no longer exists; change to another, or use -C")
+	}
+	return dir, err
 }
 
 // open loads the workspace in which the command runs.

@@ -34,6 +34,7 @@ func New(spec knowledge.Check) *Check {
 
 // Find returns, in order, where a file breaks a forbid, require or
 // forbid_import check. Other kinds find nothing, and neither do binary files.
+// It stops at the first match past knowledge.MaxMatches.
 func (c *Check) Find(f *File) []Match {
 	if f.Binary() {
 		return nil

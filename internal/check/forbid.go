@@ -14,7 +14,7 @@ func (c *Check) forbid(f *File) []Match {
 	search := c.value.search(v)
 	var matches []Match
 	cleared := -1 // the end of the last line that "unless" did not excuse
-	for from := 0; from < len(v.text); {
+	for from := 0; from < len(v.text) && len(matches) <= knowledge.MaxMatches; {
 		groups := search.next(from)
 		if groups == nil {
 			break

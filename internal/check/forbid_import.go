@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pathrule/internal/knowledge"
 	"pathrule/internal/syntax"
 )
 
@@ -22,7 +23,9 @@ func (c *Check) forbidImport(f *File) []Match {
 		module := c.spec.Modules[i]
 		m := c.match(module, "Importing "+quote(module)+" is not allowed here.")
 		m.Start, m.End = imported.Start, imported.End
-		matches = append(matches, m)
+		if matches = append(matches, m); len(matches) > knowledge.MaxMatches {
+			break
+		}
 	}
 	return matches
 }

@@ -35,7 +35,7 @@ func (span Span) deltas(ctx context.Context, repo *git.Repo) ([]git.Delta, error
 	if err != nil {
 		return nil, err
 	}
-	deltas, diffErr := repo.Diff(ctx, base)
+	deltas, diffErr := repo.DiffWorking(ctx, base)
 	untracked, err := repo.Untracked(ctx)
 	for _, path := range untracked {
 		deltas = append(deltas, git.Delta{Path: path, Created: true, Regular: true})
@@ -127,6 +127,7 @@ func (ws *Workspace) isRegular(path string) bool {
 func (ws *Workspace) reviseAll(ctx context.Context, clauses []*clause, revisions []revision) Report {
 	var report Report
 	var changed []string
+	ws.history.expect(revisions)
 	for _, r := range revisions {
 		changed = append(changed, r.path)
 		result := ws.revise(ctx, clauses, r)

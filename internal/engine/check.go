@@ -27,8 +27,7 @@ func (ws *Workspace) Check(ctx context.Context, path, text string) []knowledge.F
 		findings = nil
 	}
 	touch := check.Touch{Path: path, Released: func() bool {
-		released, ok := ws.released(ctx, path)
-		return ok && !sameText(released, text)
+		return ws.released(ctx, path) && !sameText(ws.releasedText(ctx, path), text)
 	}}
 	for _, c := range ws.clauses() {
 		if c.judgesText() || !c.covers(path) {
@@ -37,8 +36,7 @@ func (ws *Workspace) Check(ctx context.Context, path, text string) []knowledge.F
 		touch.Created = c.spec.Kind == knowledge.Filename // git is asked only about a name that fails
 		m, ok := c.check.Touched(touch)
 		if ok && touch.Created {
-			_, old := ws.atHead(ctx, path)
-			ok = !old && !exempt(path) && !ws.ignored(ctx, path)
+			ok = !ws.atHead(ctx, path) && !exempt(path) && !ws.ignored(ctx, path)
 		}
 		if ok {
 			findings = append(findings, c.finding(path, nil, m))
@@ -128,7 +126,10 @@ func (ws *Workspace) checkFile(clauses []*clause, path string) ([]knowledge.Find
 	if err != nil {
 		return nil, err
 	}
-	findings, _ := search(clauses, path, check.NewFile(path, text))
+	findings, silenced := search(clauses, path, check.NewFile(path, text))
+	if len(floodedChecks(findings, silenced)) > 0 {
+		return findings, errFlooded
+	}
 	return findings, nil
 }
 
@@ -137,7 +138,11 @@ func (ws *Workspace) read(path string) (string, error) {
 }
 
 func skipped(path string, err error) knowledge.Problem {
-	return knowledge.Problem{Source: path, Line: 1, Severity: knowledge.Warning, Message: "not checked: " + cause(err)}
+	what := "not checked: "
+	if errors.Is(err, errFlooded) {
+		what = "not checked to its end: "
+	}
+	return knowledge.Problem{Source: path, Line: 1, Severity: knowledge.Warning, Message: what + cause(err)}
 }
 
 // cause is an error without the absolute path that the system puts in front.

@@ -58,7 +58,9 @@ func (c *call) judge(ctx context.Context, created func(file string) bool) Verdic
 		scene := guard.Scene{Root: s.Root, Repo: repo, Config: s.Config, Home: homeDir(), Created: created}
 		v.Objections = append(v.Objections, guard.Judge(ctx, scene, s.effects)...)
 		v.Objections = append(v.Objections, s.judgeCommands(s.effects.Commands)...)
-		for _, r := range result.revisions(s.Workspace, func(file string) bool { return c.siteOf(file) == s }) {
+		revisions := result.revisions(s.Workspace, func(file string) bool { return c.siteOf(file) == s })
+		s.history.expect(revisions)
+		for _, r := range revisions {
 			v.Objections = append(v.Objections, s.judgeRevision(ctx, scene, r)...)
 		}
 	}

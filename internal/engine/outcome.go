@@ -148,11 +148,12 @@ func (o *outcome) rewrite(d *draft, old func() (string, error), rewrite action.R
 		if err != nil {
 			return "", err
 		}
-		if text, err = rewrite(text); err != nil && text == "" {
-			return "", errNotApplied
-		}
-		if len(text) > knowledge.MaxFile {
+		text, err = rewrite(text)
+		if _, tooLarge := errors.AsType[*disk.TooLargeError](err); tooLarge || len(text) > knowledge.MaxFile {
 			return "", &disk.TooLargeError{Limit: knowledge.MaxFile}
+		}
+		if err != nil && text == "" {
+			return "", errNotApplied
 		}
 		return strings.TrimPrefix(text, "\ufeff"), nil // as it will be read back
 	})

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -55,8 +56,7 @@ func (ws *Workspace) revise(ctx context.Context, clauses []*clause, r revision) 
 		if r.past || r.created {
 			return !r.created
 		}
-		_, ok := ws.released(ctx, r.path)
-		return ok
+		return ws.released(ctx, r.path)
 	}}
 	for _, c := range clauses {
 		if c.judgesText() || !slices.ContainsFunc(r.names(), c.covers) {
@@ -97,7 +97,20 @@ func reviseText(clauses []*clause, r revision) review {
 	} else if !r.created {
 		oldFindings, oldSilenced = search(clauses, r.path, was)
 	}
-	result := review{findings: risen(oldFindings, findings)}
+	var result review
+	// With the old ones not all counted, there is no telling which are new.
+	if flooded := floodedChecks(oldFindings, oldSilenced); len(flooded) > 0 {
+		findings = slices.DeleteFunc(findings, func(f knowledge.Finding) bool {
+			if !flooded[checkOf(f)] {
+				return false
+			}
+			if result.undecided = errFlooded; f.InForce && !slices.Contains(result.blind, f.Rule) {
+				result.blind = append(result.blind, f.Rule)
+			}
+			return true
+		})
+	}
+	result.findings = risen(oldFindings, findings)
 	for _, rule := range enforced {
 		if ignores(now, rule) > ignores(was, rule) || countOf(silenced, rule) > countOf(oldSilenced, rule) {
 			result.silenced = append(result.silenced, rule)
@@ -116,6 +129,27 @@ type sameness struct {
 
 func samenessOf(f knowledge.Finding) sameness {
 	return sameness{f.Rule, f.Check.Kind, f.Check.Value, f.Text, f.InForce}
+}
+
+var errFlooded = errors.New("one check has more matches in the file than the limit of 10,000")
+
+func checkOf(f knowledge.Finding) sameness {
+	f.Text = ""
+	return samenessOf(f)
+}
+
+// floodedChecks returns the checks whose search of a file stopped at the limit.
+func floodedChecks(findings, silenced []knowledge.Finding) map[sameness]bool {
+	if len(findings)+len(silenced) <= knowledge.MaxMatches {
+		return nil
+	}
+	counts, flooded := map[sameness]int{}, map[sameness]bool{}
+	for _, f := range slices.Concat(findings, silenced) {
+		if counts[checkOf(f)]++; counts[checkOf(f)] > knowledge.MaxMatches {
+			flooded[checkOf(f)] = true
+		}
+	}
+	return flooded
 }
 
 // risen returns as many findings of each (rule, check, matched text) as their

@@ -21,10 +21,24 @@ type Delta struct {
 	Regular  bool
 }
 
-// Diff lists what `git diff` finds with these arguments, following renames.
+// Diff lists what `git diff` finds between two commits, or with --cached,
+// following renames.
 func (r *Repo) Diff(ctx context.Context, args ...string) ([]Delta, error) {
+	return r.diff(ctx, nil, args...)
+}
+
+// DiffWorking is Diff between a commit and the working tree.
+func (r *Repo) DiffWorking(ctx context.Context, commit string) ([]Delta, error) {
+	settings, err := r.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.diff(ctx, settings, commit)
+}
+
+func (r *Repo) diff(ctx context.Context, settings []Setting, args ...string) ([]Delta, error) {
 	args = append([]string{"diff", "--raw", "-z", "--no-abbrev", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=dirty"}, args...)
-	output, err := r.Output(ctx, append(args, "--")...)
+	output, err := r.unfiltered(ctx, settings, append(args, "--")...)
 	var deltas []Delta
 	for rest := fields(output); len(rest) >= 2; {
 		record := strings.Fields(rest[0]) // ":oldmode newmode oldblob newblob status"
@@ -59,7 +73,11 @@ func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 // Uncommitted returns HEAD's commit ("" before the first) and every file that
 // differs from it or is untracked.
 func (r *Repo) Uncommitted(ctx context.Context) (head string, files []string, err error) {
-	output, err := r.Output(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+	settings, err := r.Settings(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	output, err := r.unfiltered(ctx, settings, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
 	for _, record := range fields(output) {
 		if commit, ok := strings.CutPrefix(record, "# branch.oid "); ok && commit != "(initial)" {
 			head = commit
@@ -76,7 +94,7 @@ func (r *Repo) Uncommitted(ctx context.Context) (head string, files []string, er
 // MergeBase returns where HEAD and a ref part, or says why git cannot tell.
 func (r *Repo) MergeBase(ctx context.Context, ref string) (string, error) {
 	commit, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	if errors.Is(err, ErrMissing) {
+	if err != nil && !declined(err) {
 		return "", err
 	}
 	problem := fmt.Sprintf("%q names no commit here", ref)
@@ -101,7 +119,7 @@ type Commit struct{ ID, Parent, Subject string }
 // Recent lists the last commits that have one parent, newest first. A merge
 // only repeats its branch, and a first commit has no change to judge.
 func (r *Repo) Recent(ctx context.Context, count int) ([]Commit, error) {
-	if _, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); err != nil && !errors.Is(err, ErrMissing) {
+	if _, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); declined(err) {
 		return nil, nil
 	}
 	output, err := r.Output(ctx, "log", "-z", "--min-parents=1", "--max-parents=1", "--format=%H %P %s", fmt.Sprint("--max-count=", count))

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -45,10 +46,25 @@ func (r *Repo) Show(ctx context.Context, commit, path string) (string, error) {
 	return r.Output(ctx, "cat-file", "blob", commit+":"+path)
 }
 
-// Has reports whether a commit holds a path.
-func (r *Repo) Has(ctx context.Context, commit, path string) bool {
-	_, err := r.Output(ctx, "cat-file", "-e", commit+":"+path)
-	return err == nil
+// Held returns those of the paths that a commit holds. A commit that does not
+// exist yet holds none.
+func (r *Repo) Held(ctx context.Context, commit string, paths ...string) ([]string, error) {
+	if _, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", commit); declined(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	args := []string{"ls-tree", "-r", "-z", "--name-only", commit}
+	if len(paths) == 1 { // many would not fit on a command line
+		args = append(args, "--", ":(literal)"+paths[0])
+	}
+	output, err := r.Output(ctx, args...)
+	held := fields(output)
+	slices.Sort(held)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, found := slices.BinarySearch(held, path)
+		return !found
+	}), err
 }
 
 // ForkPoint is HEAD's merge base with the default branch: the one that origin
@@ -61,6 +77,8 @@ func (r *Repo) ForkPoint(ctx context.Context, candidates []string) string {
 	for _, ref := range refs {
 		if base, err := r.Output(ctx, "merge-base", "HEAD", ref); err == nil {
 			return strings.TrimSpace(base)
+		} else if errors.Is(err, errTooSlow) {
+			break
 		}
 	}
 	return "HEAD"

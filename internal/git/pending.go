@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
 	"strings"
 )
 
@@ -20,19 +19,9 @@ type Pending struct {
 // Pending lists what is in the working tree or the index and in no commit.
 // settings are the repository's: status would run the filters that they name.
 func (r *Repo) Pending(ctx context.Context, settings []Setting) ([]Pending, error) {
-	var args []string
-	for _, setting := range settings {
-		if !strings.HasPrefix(setting.Key, "filter.") {
-			continue
-		}
-		if strings.Contains(setting.Key, "=") { // -c would split the key there
-			return nil, errors.New("a filter in git's configuration cannot be switched off")
-		}
-		args = append(args, "-c", setting.Key+"=")
-	}
 	// A submodule has filters of its own, so status must not enter it.
-	output, err := r.Output(ctx, append(args, "status", "--porcelain", "-z", "--untracked-files=all",
-		"--ignored=matching", "--no-renames", "--ignore-submodules=all")...)
+	output, err := r.unfiltered(ctx, settings, "status", "--porcelain", "-z", "--untracked-files=all",
+		"--ignored=matching", "--no-renames", "--ignore-submodules=all")
 	if err != nil {
 		return nil, err
 	}

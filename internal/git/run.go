@@ -15,6 +15,8 @@ import (
 // ErrMissing reports that git is not installed.
 var ErrMissing = errors.New("git is not on PATH")
 
+var errTooSlow = errors.New("git did not answer in time")
+
 // inert switches off the settings through which a repository makes a
 // read-only git command start a program.
 var inert = []string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "log.showSignature=false", "-c", "protocol.allow=never"}
@@ -26,17 +28,47 @@ func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
 }
 
 func (r *Repo) pipe(ctx context.Context, stdin string, args ...string) (string, error) {
+	// Git can hang, on a FIFO or a dead mount, and the caller must still answer.
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
+	}
 	cmd := r.command(ctx, args...)
 	var stdout, stderr bytes.Buffer
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	switch err := cmd.Run(); {
-	case errors.Is(err, exec.ErrNotFound):
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, exec.ErrDot):
 		return "", ErrMissing
+	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return "", errTooSlow
 	case err != nil:
 		cause, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "fatal: "), "\n")
-		return stdout.String(), fmt.Errorf("git %s: %s (%w)", args[0], cause, err)
+		return stdout.String(), fmt.Errorf("git %s: %s (%w)", subcommand(args), cause, err)
 	}
 	return stdout.String(), nil
+}
+
+// unfiltered is Output for a command that compares the working tree, which
+// would run the filters that the repository's settings name.
+func (r *Repo) unfiltered(ctx context.Context, settings []Setting, args ...string) (string, error) {
+	var off []string
+	for _, setting := range settings {
+		if !strings.HasPrefix(setting.Key, "filter.") {
+			continue
+		}
+		if strings.Contains(setting.Key, "=") { // -c would split the key there
+			return "", errors.New("a filter in git's configuration cannot be switched off")
+		}
+		off = append(off, "-c", setting.Key+"=")
+	}
+	return r.Output(ctx, append(off, args...)...)
+}
+
+// declined reports that git ran and answered no, rather than failed.
+func declined(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }
 
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
@@ -45,6 +77,13 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.WaitDelay = time.Second
 	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	return cmd
+}
+
+func subcommand(args []string) string {
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
 }
 
 // fields splits the output of a command run with -z.

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"pathrule/internal/action"
@@ -74,6 +76,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer, 
 	} else {
 		r = judge(ctx, started, e, handle)
 	}
+	// A closed pipe would kill the process. Set earlier, this would pass to the programs that run checks start.
+	signal.Ignore(syscall.SIGPIPE)
 	_, _ = stdout.Write(encode(client, e, r)) // the client has gone; there is nobody to tell
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"pathrule/internal/action"
+	"pathrule/internal/disk"
+	"pathrule/internal/knowledge"
 )
 
 var errAmbiguous = errors.New("the text to replace does not name one place in the file")
@@ -58,6 +60,8 @@ func replace(text, old, with string, all bool) (string, error) {
 		return withNewLines(text, old, with), nil
 	case count > 1 && !all:
 		return "", errAmbiguous
+	case int64(count)*int64(len(with)-len(old)) > knowledge.MaxFile: // known before memory runs out
+		return "", &disk.TooLargeError{Limit: knowledge.MaxFile}
 	}
 	return strings.ReplaceAll(text, old, with), nil
 }

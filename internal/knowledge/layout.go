@@ -25,7 +25,11 @@ const (
 	MaxPayload = 64 << 20
 	MaxFile    = 10 << 20
 	MaxItem    = 1 << 20
+	MaxConfig  = 64 << 10
 )
+
+// MaxMatches is how many breaches of one check are counted in one file.
+const MaxMatches = 10_000
 
 // Reviewer is the name of the read-only subagent.
 const Reviewer = "pathrule-reviewer"

@@ -157,3 +157,15 @@ func MatchGlob(glob, file string) bool {
 	}
 	return false
 }
+
+// GlobSprawls reports a glob whose braces give so many combinations that
+// matching, which tries each, might never end.
+func GlobSprawls(glob string) bool {
+	combinations := 1
+	for _, group := range strings.Split(glob, "{")[1:] {
+		if combinations *= strings.Count(group, ",") + 1; combinations > 10_000 {
+			return true
+		}
+	}
+	return false
+}
