@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/viper"
+	"go.yaml.in/yaml/v3"
 
 	"pathrule/internal/header"
 	"pathrule/internal/knowledge"
@@ -20,6 +22,10 @@ import (
 func ParseConfig(text string) (knowledge.Config, []knowledge.Problem) {
 	config := knowledge.DefaultConfig()
 	config.Present = true
+	if configSprawls(text) {
+		return config, []knowledge.Problem{configProblem(knowledge.Position{Line: 1}, fmt.Sprintf(
+			"with its aliases written out, the file is past the limit of %d KiB or of %d levels (until then every setting has its default)", knowledge.MaxConfig>>10, maxConfigDepth))}
+	}
 	v := viper.New()
 	v.SetConfigType("yaml")
 	if err := v.ReadConfig(strings.NewReader(text)); err != nil {
@@ -36,6 +42,33 @@ func ParseConfig(text string) (knowledge.Config, []knowledge.Problem) {
 		mistakes = []configMistake{{"version", fmt.Sprintf("version %d is newer than this pathrule understands; upgrade pathrule", config.Version)}}
 	}
 	return config, locateConfigMistakes(text, mistakes)
+}
+
+const maxConfigDepth = 20
+
+// configSprawls reports a file that would cost every hook call seconds or
+// gigabytes: viper's work grows with the cube of a key's depth, and YAML's own
+// guard against aliases counts nodes, whatever their size.
+func configSprawls(text string) bool {
+	if len(text) > knowledge.MaxConfig {
+		return true
+	}
+	var root yaml.Node
+	_ = yaml.Unmarshal([]byte(text), &root) // viper reports what is wrong
+	room := knowledge.MaxConfig
+	var sprawls func(n *yaml.Node, depth int) bool
+	sprawls = func(n *yaml.Node, depth int) bool {
+		if room -= len(n.Value) + 1; room < 0 || depth > maxConfigDepth {
+			return true
+		}
+		for i, child := range n.Content {
+			if n.Kind == yaml.MappingNode && i%2 == 0 && strings.Count(cmp.Or(child.Alias, child).Value, ".") > maxConfigDepth || sprawls(child, depth+1) {
+				return true
+			}
+		}
+		return n.Alias != nil && sprawls(n.Alias, depth+1)
+	}
+	return sprawls(&root, 0)
 }
 
 // setConfig applies one value, or says what is wrong with it.
@@ -128,6 +161,9 @@ func setList(field *[]string, key string, value any) string {
 			}
 			if !doublestar.ValidatePattern(glob) {
 				return fmt.Sprintf(`%.60q has a "[" or "{" that does not pair up; close it, or put a backslash before it`, text)
+			}
+			if knowledge.GlobSprawls(glob) {
+				return fmt.Sprintf("glob %.60q has braces that give over 10,000 combinations; split it into simpler ones", text)
 			}
 			list = append(list, glob)
 		}

@@ -119,11 +119,11 @@ func locateConfigMistakes(text string, mistakes []configMistake) []knowledge.Pro
 func configSyntaxProblem(text string, err error) knowledge.Problem {
 	const outcome = " (until then every setting has its default)"
 	root, problems := header.ParseYAML(text)
-	if len(problems) > 0 && !strings.Contains(err.Error(), "aliasing") {
+	if len(problems) > 0 {
 		first := problems[0]
 		return configProblem(knowledge.Position{Line: first.Line, Column: first.Column}, first.Message+outcome)
 	}
-	if glob := unquotedGlob(text, root); glob != nil && !strings.Contains(err.Error(), "aliasing") {
+	if glob := unquotedGlob(text, root); glob != nil {
 		return configProblem(glob.Position, fmt.Sprintf(`YAML takes the "*" in %.60s for an alias; put the value in single quotes`, glob.Text)+outcome)
 	}
 	if above, _, found := strings.Cut(text, "\u00a0"); found {

@@ -1,6 +1,11 @@
 package store
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"hash/fnv"
+
 	"pathrule/internal/itemfile"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/native"
@@ -12,6 +17,27 @@ type entry struct {
 	Item     *knowledge.Item     `json:",omitempty"`
 	Approval *knowledge.Approval `json:",omitempty"`
 	Problems []knowledge.Problem `json:",omitempty"`
+}
+
+// encode ends in a checksum. SQLite has none, and a pattern with one damaged
+// letter would go on matching nothing.
+func (e entry) encode() ([]byte, error) {
+	encoded, err := json.Marshal(e)
+	return append(encoded, checksum(encoded)...), err
+}
+
+func (e *entry) decode(encoded []byte) error {
+	end := max(len(encoded)-fnv.New32a().Size(), 0)
+	if !bytes.Equal(checksum(encoded[:end]), encoded[end:]) {
+		return errors.New("the index is damaged")
+	}
+	return json.Unmarshal(encoded[:end], e)
+}
+
+func checksum(data []byte) []byte {
+	h := fnv.New32a()
+	h.Write(data)
+	return h.Sum(nil)
 }
 
 func (s *Store) parse(source string) entry {

@@ -18,19 +18,25 @@ import (
 
 // Read returns the text of an item's file, an approval or the config.
 func (s *Store) Read(source string) (string, error) {
-	file, err := disk.Confine(s.base(source), source)
+	file, err := s.reach(source)
 	if err != nil {
 		return "", err
-	}
-	// What is read here goes to a model, so a cloned link must not reach .env.
-	if target, _ := disk.Rel(s.base(source), file); target != source && !holdsProse(target, source) {
-		return "", fmt.Errorf("it links to %s, which is not a file of its kind", target)
 	}
 	text, err := disk.ReadText(file, knowledge.MaxItem)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return text, err
+}
+
+// reach follows a source's links. A cloned one must not take .env to a model,
+// or have a person's file overwritten.
+func (s *Store) reach(source string) (string, error) {
+	file, err := disk.Confine(s.base(source), source)
+	if target, _ := disk.Rel(s.base(source), file); err == nil && target != source && !holdsProse(target, source) {
+		return "", fmt.Errorf("it links to %s, which is not a file of its kind", target)
+	}
+	return file, err
 }
 
 func holdsProse(target, source string) bool {
@@ -41,12 +47,21 @@ func holdsProse(target, source string) bool {
 
 // Create writes a new file. If there is one already, the error is fs.ErrExist.
 func (s *Store) Create(source, text string) error {
+	if _, err := s.reach(source); err != nil {
+		return fmt.Errorf("write %s: %w", source, err)
+	}
 	return disk.Create(s.base(source), source, []byte(text), 0o666)
 }
 
 // Write creates or replaces a file in one step, keeping a UTF-8 byte order mark.
 func (s *Store) Write(source, text string) error {
 	const mark = "\ufeff"
+	if _, err := s.reach(source); err != nil {
+		return fmt.Errorf("write %s: %w", source, err)
+	}
+	if target, err := os.Readlink(s.Path(source)); err == nil && knowledge.Within(source, knowledge.ApprovedDir) {
+		return fmt.Errorf("%s is a link to %s, which would be overwritten; delete the link", source, target)
+	}
 	if old, _ := disk.Read(s.Path(source), knowledge.MaxItem); bytes.HasPrefix(old, []byte(mark)) {
 		text = mark + text
 	}

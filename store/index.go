@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -30,7 +31,7 @@ CREATE INDEX IF NOT EXISTS nodes_by_file ON nodes(file);
 // same transaction. If the index on disk fails in any way, one in memory stands
 // in: the answer is slower, never older. So query may run more than once.
 func (s *Store) withIndex(ctx context.Context, shelves []*shelved, query func(*sql.Conn) error) error {
-	if file := s.indexFile(); file != "" {
+	if file := s.indexFile(); file != "" && time.Now().Unix() >= lockedUntil.Load() {
 		// A rollback journal opens faster than a write-ahead log, and nearly every
 		// call only reads. Waiting for a writer is cheaper than repeating its work.
 		dsn := (&url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(file)}).EscapedPath(), RawQuery: "_pragma=busy_timeout(1500)"}).String()
@@ -38,13 +39,19 @@ func (s *Store) withIndex(ctx context.Context, shelves []*shelved, query func(*s
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		if !busy(err) {
+		if busy(err) {
+			lockedUntil.Store(time.Now().Unix() + 10)
+		} else {
 			os.Remove(file)
 			os.Remove(file + "-journal")
 		}
 	}
 	return s.useIndex(ctx, ":memory:", shelves, query)
 }
+
+// lockedUntil keeps a call that needs the index several times from waiting each
+// time for a process that hangs. It is in Unix seconds.
+var lockedUntil atomic.Int64
 
 func busy(err error) bool {
 	failure, ok := errors.AsType[*sqlite.Error](err)
@@ -96,6 +103,9 @@ func (s *Store) indexFile() string {
 	info, err := os.Lstat(file)
 	if err == nil && !info.Mode().IsRegular() {
 		return ""
+	}
+	if journal, err := os.Lstat(file + "-journal"); err == nil && !journal.Mode().IsRegular() {
+		return "" // SQLite would block on a FIFO
 	}
 	if err != nil {
 		if os.MkdirAll(filepath.Dir(file), 0o700) != nil {

@@ -121,7 +121,7 @@ func scanEntries(ctx context.Context, conn *sql.Conn, query string, args ...any)
 			return err
 		}
 		entries = append(entries, entry{})
-		return json.Unmarshal(encoded, &entries[len(entries)-1])
+		return entries[len(entries)-1].decode(encoded)
 	}, query, args...)
 	return entries, err
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -75,7 +74,7 @@ func (s *Store) refresh(ctx context.Context, conn *sql.Conn, sh *shelved) error 
 	}
 	for _, file := range changed {
 		e := s.parse(file.source)
-		encoded, err := json.Marshal(e)
+		encoded, err := e.encode()
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -76,6 +77,7 @@ func foreign(node string) bool {
 func (s *Store) list(roots []string) listing {
 	w := walker{store: s, now: time.Now()}
 	for _, root := range roots {
+		w.linked = w.linked[:0]
 		w.visit(root, true)
 	}
 	return w.found
@@ -97,6 +99,9 @@ type walker struct {
 	now   time.Time
 	found listing
 	trail []string // the real paths of the linked folders being walked
+	// linked are all those walked from this root, each once: links to folders of
+	// links would multiply.
+	linked []string
 }
 
 func (w *walker) visit(source string, mayBeLink bool) {
@@ -111,8 +116,8 @@ func (w *walker) visit(source string, mayBeLink bool) {
 		target, err := disk.Confine(w.store.base(source), source)
 		if err != nil { // listed, so that reading it reports the link
 			w.found = append(w.found, listed{source, stampOf(info, w.now)})
-		} else if !w.loops(target) {
-			w.trail = append(w.trail, target)
+		} else if !w.loops(target) && !slices.Contains(w.linked, target) {
+			w.trail, w.linked = append(w.trail, target), append(w.linked, target)
 			w.walk(source)
 			w.trail = w.trail[:len(w.trail)-1]
 		}
@@ -139,7 +144,10 @@ func (w *walker) walk(dir string) {
 			return
 		}
 	}
-	entries, _ := os.ReadDir(w.store.Path(dir))
+	entries, err := os.ReadDir(w.store.Path(dir))
+	if errors.Is(err, fs.ErrPermission) { // listed, so that reading it reports why
+		w.found = append(w.found, listed{source: dir})
+	}
 	for _, entry := range entries {
 		if entry.Name()[0] != '.' {
 			w.visit(path.Join(dir, entry.Name()), entry.Type()&fs.ModeSymlink != 0)

@@ -92,6 +92,8 @@ func (r *reader) glob(text string, at knowledge.Position) (string, bool) {
 		r.errorf(at, "this glob is empty; write a pattern such as '*.go', or remove it")
 	case !doublestar.ValidatePattern(glob):
 		r.errorf(at, `glob %.60q has a "[" or "{" that does not pair up; close it, or put a backslash before it`, text)
+	case knowledge.GlobSprawls(glob):
+		r.errorf(at, "glob %.60q has braces that give over 10,000 combinations; split it into simpler ones", text)
 	case r.verbatim:
 		return glob, true
 	case slices.Contains(strings.Split(glob, "/"), ".."):

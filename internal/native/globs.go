@@ -36,6 +36,9 @@ func (r *reader) scope(key string, translate func(string) []string) bool {
 			case !doublestar.ValidatePattern(pattern):
 				r.warn(n.Position, `glob %.60q has a "[" or "{" that does not pair up; close it`, written)
 				unreadable = true
+			case knowledge.GlobSprawls(pattern):
+				r.warn(n.Position, "glob %.60q has braces that give over 10,000 combinations; split it into simpler ones", written)
+				unreadable = true
 			case negated && r.format == knowledge.CopilotInstructions:
 				r.warn(n.Position, "Copilot has no negation, so %.60q leaves nothing out; narrow the other patterns instead", part)
 			case negated:
