@@ -13,6 +13,11 @@ tasks:
     cmds:
       - go test {{.CLI_ARGS}} ./...
 
+  fuzz:
+    desc: Give each fuzz target a short run; `task fuzz -- 1m` sets its length
+    cmds:
+      - tools/fuzz.sh {{.CLI_ARGS}}
+
   lint:
     desc: Lint and vet all Go code, tests included
     cmds:
