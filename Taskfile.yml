@@ -24,6 +24,18 @@ tasks:
       - tools=$(tools/install.sh golangci-lint) && "$tools/golangci-lint" run ./...
       - go vet -tags e2e ./...
 
+  rules:
+    desc: Hold this repository to its own rules in .pathrule/
+    deps: [build]
+    cmds:
+      - bin/pathrule{{exeExt}} check --fail-on-warning
+      - bin/pathrule{{exeExt}} lint --fail-on-warning
+
+  sarif:
+    desc: Validate the SARIF output against the standard's schema, which npm fetches
+    cmds:
+      - go test -tags e2e -count=1 ./internal/annotate
+
   e2e:
     desc: Test against the real Claude Code, Codex, Copilot and Neovim (Linux)
     deps: [build]

@@ -61,7 +61,7 @@ func (c *call) outcome(reply action.Reply, o action.Objection) activity.Outcome 
 		return activity.Held
 	case c.Moment == action.Stop:
 		return activity.Warned
-	case o.Decision == knowledge.Deny:
+	case o.Decision != knowledge.Pass && reply.Decision == knowledge.Deny: // nobody is asked about a call that is denied
 		return activity.Blocked
 	case o.Decision == knowledge.Ask:
 		return activity.Asked

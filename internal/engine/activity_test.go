@@ -89,6 +89,14 @@ func TestActivity(t *testing.T) {
 	}
 }
 
+func TestNobodyIsAskedAboutADeniedCall(t *testing.T) {
+	r := logged(t)
+	Handle(t.Context(), action.Event{Moment: action.BeforeTool, Dir: r.Root, Action: action.Action{Script: "echo unsafe >lib/a.go; echo sql.Open >api/a.go"}})
+	if stops := activityOf(t, r).Stops; len(stops) != 2 || stops[0].Outcome != "blocked" || stops[1].Outcome != "blocked" {
+		t.Errorf("stops = %v", stops)
+	}
+}
+
 func TestProbeAndExplainLeaveNoTrace(t *testing.T) {
 	r := logged(t)
 	probe := writeAs("claude", r.Root, r.Path("api/a.go"), "sql.Open")

@@ -22,7 +22,7 @@ func kinship(item *knowledge.Item) []string {
 	name := item.ID[strings.LastIndexByte(item.ID, ':')+1:]
 	names := []string{strings.TrimSuffix(path.Base(name), ".md"), item.Title}
 	if item.ID == item.Source { // AGENTS.md, CLAUDE.md and their like stand for each other
-		names = append(names, "agents")
+		names = append(names, "agents", item.Source) // an import takes its id from the path
 	}
 	for i, name := range names {
 		names[i] = strings.Join(lowerWords(name), " ")

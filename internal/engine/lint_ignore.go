@@ -8,6 +8,7 @@ import (
 	"pathrule/internal/check"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/spelling"
+	"pathrule/internal/syntax"
 )
 
 // reasonToFill stands in an ignore comment that the editor adds.
@@ -79,7 +80,8 @@ func opensComment(before string) bool {
 	return before == "" || strings.ContainsAny(before[len(before)-1:], "/#-*;%![\n")
 }
 
-// whyUnused is "" while the rule is broken, since it may have lost the check.
+// whyUnused is "" where it cannot be sure: a broken rule may have lost the check,
+// and in an unknown language, such as a test fixture's, comments are a guess.
 func (ws *Workspace) whyUnused(id, path string) string {
 	i := slices.IndexFunc(ws.Items, func(item *knowledge.Item) bool { return item.Kind == knowledge.Rule && strings.EqualFold(item.ID, id) })
 	if i < 0 {
@@ -89,6 +91,9 @@ func (ws *Workspace) whyUnused(id, path string) string {
 		}
 		if nearest := spelling.Nearest(id, slices.Compact(ids)); nearest != "" {
 			return "no rule has the id " + quote(id, `"`) + "; did you mean " + quote(nearest, `"`) + "?"
+		}
+		if !syntax.Known(path) {
+			return ""
 		}
 		return "no rule has the id " + quote(id, `"`) + "; remove this comment"
 	}

@@ -52,7 +52,7 @@ func (ws *Workspace) lintStray(source string) []Flaw {
 	_, _, isItem := knowledge.Identify(source)
 	_, isApproval := knowledge.IdentifyApproval(source)
 	base := path.Base(source)
-	if !inside || isItem || isApproval || source == knowledge.ConfigFile || source == knowledge.HardeningFile ||
+	if !inside || isItem || isApproval || slices.Contains([]string{knowledge.ConfigFile, knowledge.HardeningFile, notesRecord}, source) ||
 		strings.Contains("/"+name, "/.") || strings.HasSuffix(name, "~") || strings.EqualFold(base, "README.md") {
 		return nil
 	}

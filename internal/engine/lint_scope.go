@@ -80,12 +80,12 @@ func (ws *Workspace) lintGlobs(ctx context.Context, item *knowledge.Item, text s
 		}
 		return flaws
 	}
-	for _, glob := range scope.Globs {
-		if !ws.matchesAny(ctx, knowledge.Scope{Nodes: scope.Nodes, Globs: []string{glob}, IgnoreCase: scope.IgnoreCase}) {
-			hint(lineOf(text, "globs", glob), "%q matches no file under %s; globs start at the path", glob, strings.Join(scope.Nodes, ", "))
-		}
-	}
-	if len(flaws) == 0 && len(scope.Exclude) > 0 && !ws.matchesAny(ctx, scope) {
+	empty := slices.DeleteFunc(slices.Clone(scope.Globs), func(glob string) bool {
+		return ws.matchesAny(ctx, knowledge.Scope{Nodes: scope.Nodes, Globs: []string{glob}, IgnoreCase: scope.IgnoreCase})
+	})
+	if len(empty) > 0 {
+		hint(lineOf(text, "globs", empty[0]), `no file under %s matches "%s"`, strings.Join(scope.Nodes, ", "), strings.Join(empty, `" or "`))
+	} else if len(scope.Exclude) > 0 && !ws.matchesAny(ctx, scope) {
 		hint(lineOf(text, "exclude", ""), "this excludes every file, so the %s applies nowhere yet", item.Kind)
 	}
 	for _, spec := range item.Checks {

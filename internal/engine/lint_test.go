@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -182,6 +184,7 @@ func TestLintIgnores(t *testing.T) {
 			"// A pathrule:ignore comment is prose here.",
 			`var s = "// pathrule:ignore gone in a string"`,
 		}, "\n"),
+		"a.txtar":   "// pathrule:ignore another-project's in a fixture\n",
 		"web/b.py":  "sql # pathrule:ignore no-raw elsewhere\n",
 		"README.md": "```go\n// pathrule:ignore some-rule as an example\n```\n",
 	}),
@@ -214,4 +217,24 @@ func TestLintLayout(t *testing.T) {
 		"skills/flat.md:1 warning stray: a skill is a folder",
 		"skills/half/a.md:1 warning stray: add a SKILL.md",
 		"web/.pathrule/config.yaml:1 warning nested: path: /web")
+}
+
+func TestTypingInARuleStartsNoGit(t *testing.T) {
+	const source = ".pathrule/rules/a.md"
+	rule := func(typed string) string {
+		return fmt.Sprintf("---\npath: /src%s\nglobs: ['*.go%[1]s']\n---\nSee [it](src/gone.md), `src/a.go` and [it](src/%[1]s.md).\n", typed)
+	}
+	ws := opened(t, governed(t, map[string]string{source: rule(""), "src/a.go": ""}))
+	ws.Inspect(t.Context(), source, rule(""))
+	trace := filepath.Join(t.TempDir(), "trace")
+	t.Setenv("GIT_TRACE", trace)
+	for _, typed := range []string{"x", "xy", "/a.go"} {
+		ws.KeepHistory()
+		if inspection, _ := ws.Inspect(t.Context(), source, rule(typed)); len(inspection.Problems) < 2 {
+			t.Errorf("after %q: %v", typed, inspection.Problems)
+		}
+	}
+	if started, err := os.ReadFile(trace); err == nil {
+		t.Errorf("git ran:\n%s", started)
+	}
 }
