@@ -45,3 +45,13 @@ tasks:
       - |
         tools=$(tools/install.sh claude codex copilot nvim) &&
         PATHRULE_E2E_TOOLS=$tools go test -tags e2e -count=1 -timeout 20m -exec "'$PWD/e2e/isolate.sh'" ./e2e {{.CLI_ARGS}}
+
+  bench:
+    desc: Time the hook, check and the language server against their targets (Linux)
+    deps: [build]
+    env:
+      CGO_ENABLED: "0"
+    cmds:
+      - go build -o bin/ ./tools/bench ./tools/bench/empty
+      - go test -c -o bin/lsp.test ./lsp
+      - tools=$(tools/install.sh node cc-safety-net rg) && PATH="$tools:$PATH" e2e/isolate.sh bin/bench {{.CLI_ARGS}}

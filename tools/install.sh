@@ -16,9 +16,12 @@ pin() {
 	task) source=conda package=go-task version=3.51.1 ;;
 	golangci-lint) source=conda package=golangci-lint version=2.12.2 ;;
 	nvim) source=conda package=nvim version=0.12.2 ;;
+	rg) source=conda package=ripgrep version=15.2.0 ;;
+	node) source=conda package=nodejs version=22 ;;
 	claude) source=npm package=@anthropic-ai/claude-code version=2.1.358 program='@anthropic-ai/claude-code-linux-*/claude' ;;
 	codex) source=npm package=@openai/codex version=0.177.3 program='@openai/codex-linux-*/vendor/*/bin/codex' ;;
 	copilot) source=npm package=@github/copilot version=1.0.102 program='@github/copilot-linux-*/copilot' ;;
+	cc-safety-net) source=npm package=cc-safety-net version=2.4.5 program=.bin/cc-safety-net ;;
 	*) fail "unknown tool \"$1\"" ;;
 	esac
 }

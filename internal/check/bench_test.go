@@ -1,6 +1,7 @@
 package check
 
 import (
+	_ "embed"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,17 +12,11 @@ import (
 	"pathrule/internal/knowledge"
 )
 
+//go:embed testdata/usual-patterns.txt
+var usualPatternLines string
+
 // usualPatterns are fifty of the shapes that rules take, some with no literal at all.
-var usualPatterns = []string{
-	`sql\.Open\(`, `\bfmt\.Print(ln|f)?\s*\(`, `\bpanic\(`, `\bos\.Exit\(`, `\blog\.Fatal`, `ioutil\.\w+`, `time\.Sleep\(`, `time\.Now\(\)`,
-	`context\.(TODO|Background)\(\)`, `http\.DefaultClient`, `\b(TODO|FIXME|XXX)\b`, `(?i)password\s*[:=]\s*["']`, `(?i)\bdrop\s+table\b`,
-	`(?i)select\s+\*\s+from`, `console\.(log|debug)\(`, `\bdebugger\b`, `:\s*any\b`, `@ts-ignore`, `eslint-disable`, `\beval\s*\(`,
-	`dangerouslySetInnerHTML`, `process\.env\.\w+`, `\.only\(`, `\bvar\s+\w+\s*=\s*require`, `localStorage\.`, `^\s*print\(`, `except\s*:`,
-	`\.unwrap\(\)`, `System\.out\.print`, `InsecureSkipVerify:\s*true`, `\b(md5|sha1)\.New\(`, `math/rand"`, `unsafe\.Pointer`, `reflect\.DeepEqual`,
-	`interface\{\}`, `errors\.New\(fmt\.Sprintf`, `\berr\.Error\(\)\s*==`, `^func init\(\)`, `//\s*nolint`, `http://[a-z]`, `AKIA[0-9A-Z]{16}`,
-	`-----BEGIN [A-Z ]*PRIVATE KEY`, `exec\.Command\([^)]*"sh"`, `\w+\.SetDeadline\(`, `(?i)\b(whitelist|blacklist)\b`, `#[0-9a-fA-F]{6}\b`,
-	`[ \t]+$`, `^.{200,}$`, `^<{7} `, `(?s)defer func\(\).{0,80}recover\(\)`,
-}
+var usualPatterns = strings.Split(strings.TrimSpace(usualPatternLines), "\n")
 
 func usualChecks() (checks []*Check) {
 	for i, source := range usualPatterns {

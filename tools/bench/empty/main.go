@@ -1,0 +1,4 @@
+// Command empty does nothing. Its time is the least that a Go program can take.
+package main
+
+func main() {}
