@@ -26,6 +26,9 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 			p.Write(name, strings.Replace(p.Read(name), "{", `{"disableAllHooks": `+value+",", 1))
 		}
 	}
+	edit := func(name, old, replacement string) func(*rig.Project) {
+		return func(p *rig.Project) { p.Write(name, strings.ReplaceAll(p.Read(name), old, replacement)) }
+	}
 	editHome := func(name, old, replacement string) func(*rig.Project) {
 		return func(p *rig.Project) {
 			data, _ := os.ReadFile(filepath.Join(p.Home, name)) // missing is empty
@@ -49,6 +52,7 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 		{"disabled by the project", rig.Claude, changes{disable(shared, "true")}, "", false},
 		{"disabled by the user", rig.Claude, changes{userDisables}, "", false},
 		{"disabled, then overruled", rig.Claude, changes{userDisables, disable(local, "false")}, "", true},
+		{"with comments", rig.Claude, changes{noLocal, edit(shared, `"Stop"`, `/* last */ "Stop"`)}, "", false},
 		{"subfolder", rig.Claude, nil, "src", true},
 		{"subfolder of a fresh clone", rig.Claude, changes{noLocal}, "src", false},
 
@@ -57,9 +61,8 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 		{"hooks unreviewed", rig.Codex, changes{editHome(codexConfig, "trusted_hash", "#")}, "", false},
 		{"hooks switched off", rig.Codex, changes{editHome(codexConfig, "trusted_hash", "enabled = false\ntrusted_hash")}, "", false},
 		{"feature off", rig.Codex, changes{editHome(codexConfig, "[projects.", "[features]\nhooks = false\n[projects.")}, "", false},
-		{"stale hash", rig.Codex, changes{func(p *rig.Project) {
-			p.Write(".codex/hooks.json", strings.ReplaceAll(p.Read(".codex/hooks.json"), `"timeout": 10`, `"timeout": 20`))
-		}}, "", false},
+		{"stale hash", rig.Codex, changes{edit(".codex/hooks.json", `"timeout": `, `"timeout": 1`)}, "", false},
+		{"only the parent trusted", rig.Codex, changes{editHome(codexConfig, `/repo"]`, `"]`)}, "", false},
 
 		{"trusted", rig.Copilot, nil, "", true},
 		{"parent trusted", rig.Copilot, changes{trustParent}, "", true},
@@ -67,6 +70,12 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 		{"disabled locally", rig.Copilot, changes{disable(local, "true")}, "", false},
 		{"disabled by the project", rig.Copilot, changes{disable(shared, "true")}, "", false},
 		{"disabled, then overruled", rig.Copilot, changes{disable(shared, "true"), disable(local, "false")}, "", true},
+		{"without a version", rig.Copilot, changes{edit(".github/hooks/pathrule.json", `"version": 1`, `"description": "x"`)}, "", true},
+		{"with comments", rig.Copilot, changes{edit(".github/hooks/pathrule.json", `"version"`, `/* ours */ "version"`)}, "", false},
+		{"disabled in its user settings", rig.Copilot, changes{editHome(".copilot/settings.json", "", `{"disableAllHooks": true}`)}, "", true},
+		{"disabled in its project settings", rig.Copilot, changes{func(p *rig.Project) {
+			p.Write(".github/copilot/settings.json", `{"disableAllHooks": true}`)
+		}}, "", false},
 		{"disabled for Claude Code only", rig.Copilot, changes{userDisables}, "", true},
 	} {
 		t.Run(c.client.Name+"/"+c.name, func(t *testing.T) {

@@ -75,6 +75,7 @@ func TestCoverageOfInstructionFiles(t *testing.T) {
 		m.put(name, text)
 	}
 	m.expect(m.cells(), "AGENTS.md/codex = suggested: at the start", "AGENTS.md/claude = suggested: CLAUDE.md is loaded in its place",
+		"src/AGENTS.md/claude = suggested: never loaded", "src/AGENTS.md/copilot = suggested: once a file",
 		"src/AGENTS.md/codex = suggested: never loaded", "src/AGENTS.md/cursor = suggested: may load", "CLAUDE.md/windsurf = off: never loaded",
 		".cursor/rules/manual.mdc/cursor = off: never loaded", ".github/instructions/go.instructions.md/copilot = suggested: once a file",
 		"no-draft/windsurf = suggested: Windsurf loads")
@@ -90,6 +91,20 @@ func TestCoverageOfInstructionFiles(t *testing.T) {
 	m.put("AGENTS.override.md", "Mine.\n")
 	m.put(codexUser, "")
 	m.expect(m.cells(), "AGENTS.md/codex = off: AGENTS.override.md is loaded in its place", "src/AGENTS.md/codex = off: never loaded")
+}
+
+func TestCoverageOfWhatSyncWrites(t *testing.T) {
+	m := newMachine(t)
+	m.put(".pathrule/skills/release/SKILL.md", "---\nname: release\ndescription: When releasing\n---\nTag it.\n")
+	m.put(codexUser, "")
+	m.expect(m.cells(), "no-draft/windsurf = off", "no-draft/codex = off", "skill table/windsurf = off")
+	m.succeed("sync")
+	m.expect(m.cells(), "no-draft/windsurf = suggested: loads .windsurf/rules/pathrule-no-draft.md\n",
+		"no-draft/codex = suggested: AGENTS.md tells", "skill table/windsurf = suggested", "skills/windsurf = suggested")
+
+	m.edit(".pathrule/rules/no-draft.md", "$", "More.\n")
+	m.edit("AGENTS.md", "^", strings.Repeat("Long.\n", 6000))
+	m.expect(m.cells(), "no-draft/windsurf = suggested: out of date", "no-draft/codex = off")
 }
 
 func TestCoverageOfHarderLayers(t *testing.T) {

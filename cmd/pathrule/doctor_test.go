@@ -111,7 +111,7 @@ func TestEachBreakShowsInDoctorAndCoverage(t *testing.T) {
 
 		{"folder untrusted", puts("~/.copilot/config.json", "{}"), "folder-untrusted", "copilot:dead"},
 		{"a sibling is trusted", edits("~/.copilot/config.json", `."\]`, `"]`), "folder-untrusted", "copilot:dead"},
-		{"disabled in Copilot", puts("~/.copilot/settings.json", disabled), "hooks-disabled", "copilot:dead"},
+		{"disabled in Copilot", puts(".github/copilot/settings.json", disabled), "hooks-disabled", "copilot:dead"},
 		{"file deleted", func(m *machine) { m.Remove(copilotHooks) }, "entry-missing", "copilot:dead"},
 		{"star matcher", edits(copilotHooks, `("preToolUse": \[\s*\{)`, `$1"matcher": "*",`), "entry-changed", "copilot:dead"},
 	} {
@@ -156,6 +156,7 @@ func TestDoctorPassesWhatWorks(t *testing.T) {
 			m.must(os.Remove(filepath.Join(m.dir, codexHooks)))
 			m.t.Setenv("COPILOT_ALLOW_ALL", "true")
 		}, "subfolder"},
+		{"no version for Copilot", edits(copilotHooks, `"version"`, `"other"`), "settings-invalid"},
 		{"fresh clone", func(m *machine) { m.Remove(claudeLocal) }, "subfolder"},
 		{"from a subfolder", func(m *machine) { m.dir = m.Path("src") }, "subfolder"},
 		{"twice in a file", edits(cursorHooks, `("preToolUse": \[)`, `$1{"command": "pathrule hook cursor"},`), "entry-duplicated"},

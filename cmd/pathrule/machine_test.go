@@ -63,14 +63,15 @@ func bareMachine(t *testing.T, files map[string]string) *machine {
 
 // trustCodex writes what Codex records when a user trusts everything.
 func (m *machine) trustCodex() {
-	config := fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", m.Root)
+	var config strings.Builder
+	fmt.Fprintf(&config, "[projects.%q]\ntrust_level = \"trusted\"\n", m.Root)
 	for _, event := range wiring.Codex.Events {
 		name := strings.ToLower(regexp.MustCompile(`(.)([A-Z])`).ReplaceAllString(event, "${1}_$2"))
 		identity := fmt.Sprintf(`{"event_name":%q,"hooks":[{"async":false,"command":"pathrule hook codex","timeout":%g,"type":"command"}]}`,
 			name, wiring.Codex.Handler(event).Timeout)
-		config += fmt.Sprintf("[hooks.state.\"%s:%s:0:0\"]\ntrusted_hash = \"sha256:%x\"\n", m.Path(".codex/hooks.json"), name, sha256.Sum256([]byte(identity)))
+		fmt.Fprintf(&config, "[hooks.state.\"%s:%s:0:0\"]\ntrusted_hash = \"sha256:%x\"\n", m.Path(".codex/hooks.json"), name, sha256.Sum256([]byte(identity)))
 	}
-	m.put("~/.codex/config.toml", config)
+	m.put("~/.codex/config.toml", config.String())
 }
 
 // locate takes a name in the repository, under ~/ or under /etc/.

@@ -13,17 +13,19 @@ import (
 func (s *survey) aids() []Line {
 	skills, memories := s.ofKind(knowledge.Skill), s.ofKind(knowledge.Memory)
 	return []Line{
-		s.line("memories", "on", func(c column) Cell { return c.texts(memories, "memory") }),
+		s.line("memories", "on", func(c column) Cell { return s.texts(c, memories, "memory") }),
 		s.line("skill table", "on", func(c column) Cell {
 			switch {
 			case skills == nil:
 				return off("no skill applies")
-			case c.runs(action.Start) == doctor.Never:
-				return off(c.unhooked())
+			case c.runs(action.Start) != doctor.Never:
+				return suggested("at the start, the hook says when to use which skill")
+			case slices.ContainsFunc(skills, func(skill *knowledge.Item) bool { return s.pointsTo(c, skill) }):
+				return suggested(agentsFile + " says when to use which skill")
 			}
-			return suggested("at the start, the hook says when to use which skill")
+			return off(c.unhooked())
 		}),
-		s.line("skills", "on", func(c column) Cell { return c.texts(skills, "skill") }),
+		s.line("skills", "on", func(c column) Cell { return s.texts(c, skills, "skill") }),
 		s.line("reviewer", "installed with the hooks", s.reviewer),
 		s.line("verify", "off", func(c column) Cell {
 			if s.ws.Config.VerifyOnStop && !slices.ContainsFunc(s.items, s.runsCommand) {
@@ -50,10 +52,10 @@ func (s *survey) runsCommand(item *knowledge.Item) bool {
 }
 
 // texts sums up items that are only ever read.
-func (c column) texts(items []*knowledge.Item, noun string) Cell {
+func (s *survey) texts(c column, items []*knowledge.Item, noun string) Cell {
 	cell, reached := off("no "+noun+" applies"), 0
 	for _, item := range items {
-		one := c.text(item)
+		one := s.text(c, item)
 		if reached == 0 {
 			cell = one
 		}

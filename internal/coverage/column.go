@@ -95,40 +95,8 @@ func (c column) habit(source string) (action.Habit, bool) {
 	return c.habits[i], true
 }
 
-// doubtful reports a file that the client's makers say it reads, or that some of
-// its versions do, but on which the hook does not rely.
+// doubtful reports a file that Cursor's makers say it reads, or that some of its
+// versions do, but on which the hook does not rely.
 func (c column) doubtful(source string) bool {
-	switch c.name {
-	case "cursor":
-		return source == "CLAUDE.md" || path.Base(source) == agentsFile || strings.Contains("/"+source, "/.cursor/rules/")
-	case "copilot":
-		return knowledge.MatchGlob("{AGENTS.md,CLAUDE.md}", source)
-	}
-	return false
-}
-
-// text is the cell of an item that nothing enforces: the best way in which it
-// gets before the model.
-func (c column) text(item *knowledge.Item) Cell {
-	var copies []string
-	for _, source := range item.Files() {
-		if _, ok := c.habit(source); ok {
-			copies = append(copies, source)
-		}
-	}
-	switch {
-	case c.delivers():
-		return suggested("the hook sends the text when it applies")
-	case copies != nil:
-		return suggested(c.title + " loads " + strings.Join(copies, ", "))
-	case c.mcp && c.name == mcpOnly:
-		return suggested("the text arrives only if the client has `pathrule mcp` registered and the model calls it")
-	case c.mcp:
-		return suggested("the text arrives only if the model calls pathrule's MCP server")
-	case c.name == windsurf:
-		return off("Windsurf has no copy; `pathrule sync` writes one")
-	case c.name == mcpOnly:
-		return off("pathrule is not on PATH")
-	}
-	return off(c.unhooked())
+	return c.name == "cursor" && (source == "CLAUDE.md" || path.Base(source) == agentsFile || strings.Contains("/"+source, "/.cursor/rules/"))
 }

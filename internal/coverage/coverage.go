@@ -102,6 +102,9 @@ type survey struct {
 	report  *doctor.Report
 	columns []column
 	items   []*knowledge.Item
+	// block is what sync keeps in AGENTS.md, and blockEnd the offset of its end.
+	block    string
+	blockEnd int
 	// unloaded lists instruction files by why they reach nobody.
 	unloaded map[string][]string
 }
@@ -121,6 +124,7 @@ func Compute(ctx context.Context, ws *engine.Workspace, report *doctor.Report, o
 	}
 	slices.SortStableFunc(s.items, func(a, b *knowledge.Item) int { return strings.Compare(knowledge.Key(a.ID), knowledge.Key(b.ID)) })
 
+	s.findBlock()
 	s.noteClients()
 	s.Sections = slices.DeleteFunc([]Section{
 		{"Instruction files", "file", s.instructions()},

@@ -50,7 +50,7 @@ func (s *survey) instruction(c column, item *knowledge.Item, source string) Cell
 	case item.Manual:
 		return off("never loaded unless someone names it, since it has no scope or is marked manual")
 	case c.name == mcpOnly:
-		return c.text(item)
+		return s.text(c, item)
 	case c.doubtful(source) && (!known || isFolderFile(source) && !knowledge.Within(start, dir)):
 		cell := suggested(c.title + " may load it, depending on its version and on where it runs")
 		if c.delivers() {
@@ -58,7 +58,7 @@ func (s *survey) instruction(c column, item *knowledge.Item, source string) Cell
 		}
 		return cell
 	case !known:
-	case habit.Unless != "" && s.displaced(source, path.Join(dir, habit.Unless)):
+	case s.displaced(source, habit.Unless):
 		why = habit.Unless + " is loaded in its place"
 	case c.name == "codex" && path.Base(source) == agentsFile && disk.Exists(s.ws.Abs(path.Join(dir, overrideFile))):
 		why = overrideFile + " is loaded in its place"
@@ -103,15 +103,22 @@ func (s *survey) loaded(c column, item *knowledge.Item, source string) Cell {
 	return suggested(c.title + " loads it at the start")
 }
 
-// displaced reports whether a rival file stands beside a file, and neither
-// imports it nor says the same.
+// displaced reports whether a file of a rival name stands above a file, or
+// beside it without importing it or saying the same.
 func (s *survey) displaced(source, rival string) bool {
-	theirs, err := disk.ReadText(s.ws.Abs(rival), knowledge.MaxItem)
-	if err != nil {
+	if rival == "" {
 		return false
 	}
-	ours, _ := disk.ReadText(s.ws.Abs(source), knowledge.MaxItem)
-	return theirs != ours && !strings.Contains(theirs, "@"+path.Base(source)) && !strings.Contains(theirs, "@./"+path.Base(source))
+	for i, node := range knowledge.NodesAbove(source)[1:] {
+		theirs, err := disk.ReadText(s.ws.Abs(path.Join(node, rival)[1:]), knowledge.MaxItem)
+		if err != nil {
+			continue
+		}
+		ours, _ := disk.ReadText(s.ws.Abs(source), knowledge.MaxItem)
+		name := path.Base(source)
+		return i > 0 || theirs != ours && !strings.Contains(theirs, "@"+name) && !strings.Contains(theirs, "@./"+name)
+	}
+	return false
 }
 
 // sizeAbove is how much of Codex's budget the folders above one have used.

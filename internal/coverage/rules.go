@@ -25,7 +25,7 @@ func (s *survey) rules() []Line {
 }
 
 func (s *survey) rule(c column, item *knowledge.Item) Cell {
-	text := c.text(item)
+	text := s.text(c, item)
 	// A proposal may reach further than the approval that it would replace.
 	if item.Approval == nil || !s.within(item.Approval.Scope) {
 		if text.Nature == Off {

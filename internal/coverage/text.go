@@ -43,14 +43,15 @@ func (t *Table) Text(paint func(Nature, string) string) string {
 		}
 		b.WriteByte('\n')
 	}
-	heading := strings.Repeat(" ", nameWidth)
+	var heading strings.Builder
+	heading.WriteString(strings.Repeat(" ", nameWidth))
 	for _, client := range t.Clients {
 		if slices.Contains(t.absent, client) {
 			client += "?"
 		}
-		heading += fmt.Sprintf("%-*s", cellWidth, client)
+		fmt.Fprintf(&heading, "%-*s", cellWidth, client)
 	}
-	b.WriteString(strings.TrimRight(heading, " ") + "\n")
+	b.WriteString(strings.TrimRight(heading.String(), " ") + "\n")
 	for _, section := range t.Sections {
 		b.WriteString(section.Title + "\n")
 		for _, group := range section.fold() {

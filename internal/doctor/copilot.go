@@ -22,18 +22,12 @@ func (c *Client) inspectCopilot() {
 	c.FoundBy = cmp.Or(m.evidence(home, "copilot"), m.copilotExtension())
 	c.Gaps = []string{disableAll, "its cloud agent, unless pathrule is installed there"}
 
-	var shared []*entry
-	for _, dir := range []string{filepath.Join(home, "hooks"), m.inRoot(".github/hooks")} {
-		shared = nil
-		for _, s := range m.readAll(dir) {
-			entries, _ := c.load(s)
-			if shared = append(shared, entries...); s.Holds(true, disableAll) {
-				c.skip(entries, "hooks-disabled", s.name+" sets "+disableAll, "remove the key")
-			}
-		}
+	personal, shared := c.loadCopilot(filepath.Join(home, "hooks")), c.loadCopilot(m.inRoot(".github/hooks"))
+	// The user's switch leaves a repository's hooks on.
+	if s, on := switchedOn([]*settings{config, m.read(filepath.Join(home, "settings.json"))}, disableAll); on {
+		c.skip(personal, "hooks-disabled", s.name+" sets "+disableAll, "remove the key")
 	}
-
-	files := []*settings{config, m.read(filepath.Join(home, "settings.json"))}
+	var files []*settings
 	for _, name := range slices.Concat(wiring.Claude.HookFiles, []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"}) {
 		files = append(files, m.read(m.inRoot(name)))
 	}
@@ -41,11 +35,13 @@ func (c *Client) inspectCopilot() {
 		c.skip(c.entries, "hooks-disabled", s.name+" sets "+disableAll+", which switches off Copilot's hooks", "remove the key")
 	}
 
-	if editorOnly {
+	switch {
+	case editorOnly:
 		c.Assumes = []string{"VS Code trusts the workspace; until then no project hook runs"}
-	} else if os.Getenv(promptModeHooks) == "true" && !copilotTrusts(config, m.Root) {
+	case copilotTrusts(config, m.Root):
+	case os.Getenv(promptModeHooks) == "true":
 		c.Assumes = []string{"it runs with -p and " + promptModeHooks + ", since it does not trust this folder"}
-	} else if !copilotTrusts(config, m.Root) {
+	default:
 		c.MCP = false
 		c.skip(shared, folderUntrusted, "Copilot does not trust this folder ("+config.name+"), and skips its hooks in silence",
 			"start copilot here, trust the folder, and have it remember that")
@@ -53,6 +49,17 @@ func (c *Client) inspectCopilot() {
 	c.checkOptOut()
 	c.Deny = Layer{Does: "Copilot does not honour permissions.deny"}
 	c.Sandbox = Layer{Does: "not checked: pathrule sets no sandbox for Copilot"}
+}
+
+func (c *Client) loadCopilot(dir string) []*entry {
+	var all []*entry
+	for _, s := range c.m.readAll(dir) {
+		entries, _ := c.load(s)
+		if all = append(all, entries...); s.Holds(true, disableAll) {
+			c.skip(entries, "hooks-disabled", s.name+" sets "+disableAll, "remove the key")
+		}
+	}
+	return all
 }
 
 func (m *machine) copilotExtension() string {

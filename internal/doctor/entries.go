@@ -54,9 +54,12 @@ func (c *Client) load(s *settings) ([]*entry, bool) {
 	}
 	accepted := true
 	for _, hazard := range c.Hazards(base, name, s.JSON) {
-		// Another file may overrule that key, so each client weighs it itself.
-		if !strings.Contains(hazard, disableAll) {
-			message, fix, _ := strings.Cut(strings.TrimPrefix(hazard, name), "; ")
+		message, fix, _ := strings.Cut(strings.TrimPrefix(hazard, name), "; ")
+		switch {
+		case strings.Contains(message, disableAll): // another file may overrule it, so each client weighs it itself
+		case c.Client == &wiring.Copilot && strings.Contains(message, `"version"`): // its CLI does without
+			c.report(Warning, "settings-invalid", s.name+message, fix)
+		default:
 			c.skip(found, "settings-discarded", s.name+message, fix)
 			accepted = false
 		}
