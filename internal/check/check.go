@@ -39,6 +39,9 @@ func (c *Check) Find(f *File) []Match {
 	if f.Binary() {
 		return nil
 	}
+	if n := f.notebook(); n != nil {
+		return n.find(c)
+	}
 	switch c.spec.Kind {
 	case knowledge.Forbid:
 		return c.forbid(f)

@@ -9,6 +9,9 @@ func (f *File) Excerpt(m Match) string {
 	if m.End == 0 {
 		return ""
 	}
+	if n := f.notebook(); n != nil {
+		return n.Excerpt(n.decodedMatch(m))
+	}
 	start, end := max(m.Start-reach, 0), min(m.Start+reach, len(f.text))
 	around, at := f.text[start:end], m.Start-start
 	line := around[lineStart(around, at):lineEnd(around, at)]

@@ -23,6 +23,9 @@ type File struct {
 	last            struct{ offset, line, column int } // Position's latest answer
 	ignores         []Ignore
 	ignoresRead     bool
+	cells           *notebook // the decoded form, if this is a notebook
+	cellsRead       bool
+	within          *notebook // set if this is that form
 }
 
 // NewFile wraps a text. The path only names its language.

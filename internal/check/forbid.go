@@ -34,7 +34,7 @@ func (c *Check) forbid(f *File) []Match {
 		// A rejected match may hold the start of a real one, so the search
 		// resumes where the reason for rejecting it ends.
 		if c.spec.In != "" {
-			if class, until := f.syntax().At(v.toFile(anchor)); class != classOf(c.spec.In) {
+			if class, until := f.classAt(v.toFile(anchor)); class != classOf(c.spec.In) {
 				from = max(from, len(strings.TrimRight(v.text[:v.fromFile(until)], spaces)))
 				continue
 			}

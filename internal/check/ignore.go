@@ -26,6 +26,12 @@ func (f *File) Ignores() []Ignore {
 		return f.ignores
 	}
 	f.ignoresRead = true
+	if n := f.notebook(); n != nil {
+		for _, ignore := range n.Ignores() {
+			f.ignores = append(f.ignores, n.placed(ignore, f))
+		}
+		return f.ignores
+	}
 	for at := 0; ; {
 		n := strings.Index(f.text[at:], IgnoreMarker)
 		if n < 0 {
@@ -92,6 +98,10 @@ func (f *File) alone(start, end int) bool {
 // Silencer returns the comment that silences a rule's match: one on its line, or
 // alone on the line above. One anywhere silences a match on the whole file.
 func (f *File) Silencer(id string, m Match) (Ignore, bool) {
+	if n := f.notebook(); n != nil {
+		ignore, ok := n.Silencer(id, n.decodedMatch(m))
+		return n.placed(ignore, f), ok
+	}
 	ignores := f.Ignores()
 	if len(ignores) == 0 {
 		return Ignore{}, false

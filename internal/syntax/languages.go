@@ -113,7 +113,7 @@ func languageNamed(extension string) *language {
 		// In plain TypeScript <T>x is a cast.
 		return cLike(language{special: javascript, jsx: !strings.HasSuffix(extension, "ts"), imports: javascriptImports, separator: "/"},
 			double, single, quote{open: "`", close: "`", multiline: true, hole: "${", stops: "}"})
-	case "py", "pyi", "pyw", "bzl", "bazel", "star":
+	case "py", "ipynb", "pyi", "pyw", "bzl", "bazel", "star":
 		return &language{lines: []string{"#"}, quotes: []quote{triple, tripleSingle, double, single}, special: python, imports: pythonImports, separator: "."}
 	case "rs":
 		return cLike(language{nests: true, special: rust, imports: rustImports, separator: "::"}, double.long())
