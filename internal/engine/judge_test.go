@@ -189,3 +189,45 @@ func TestEditorSeesChecksThatNeedAChange(t *testing.T) {
 		}
 	}
 }
+
+func TestOldViolationsFollowTheirText(t *testing.T) {
+	const old = "package api\n\nvar db = sql.Open(dsn)\n"
+	r := governed(t, map[string]string{
+		".pathrule/rules/r.md": strictRule("path: /api\nglobs: '*.go'\nchecks:\n  - forbid: 'sql\\.Open|TODO.*'\n  - filename: '^[a-z]'"),
+		"api/old.go":           old,
+		"api/old.go.new":       old + "var more = 1\n",
+		"api/worse.go.new":     old + old,
+		"api/sub/Legacy.go":    "package sub\n",
+		"api/latin.go":         "// TODO caf\xe9\n",
+		"other/Raw.go":         old,
+	})
+	rename := func(from, text string, names ...string) action.Action {
+		call := changing(action.Change{Op: action.Delete, Path: r.Path(from)})
+		for _, name := range names {
+			call.Changes = append(call.Changes, action.Change{Op: action.Write, Path: r.Path(name), Rewrite: action.Text(text)})
+		}
+		return call
+	}
+	const pass, deny = knowledge.Pass, knowledge.Deny
+	for name, c := range map[string]struct {
+		call action.Action
+		want knowledge.Decision
+	}{
+		"deleted and added":       {rename("api/old.go", old+"// more\n", "api/new.go"), pass},
+		"added twice":             {rename("api/old.go", old, "api/a.go", "api/b.go"), deny},
+		"added with one more":     {rename("api/old.go", old+"sql.Open\n", "api/new.go"), deny},
+		"an unrelated file added": {rename("api/old.go", "package other\nfunc f() { sql.Open() }\n", "api/new.go"), deny},
+		"added from outside":      {rename("other/Raw.go", old, "api/new.go"), deny},
+		"copied and deleted":      {action.Action{Script: "cp api/old.go api/new.go && rm api/old.go"}, pass},
+		"copied and moved":        {action.Action{Script: "cp api/old.go api/a.go && mv api/old.go api/b.go"}, deny},
+		"replaced by a draft":     {action.Action{Script: "mv api/old.go.new api/old.go"}, pass},
+		"replaced by a worse one": {action.Action{Script: "mv api/worse.go.new api/old.go"}, deny},
+		"an old name moved":       {action.Action{Script: "mv api/sub api/renamed"}, pass},
+		"an old name made worse":  {action.Action{Script: "mv api/sub/Legacy.go api/sub/Other.go"}, deny},
+		"Latin-1 written back":    {changing(action.Change{Op: action.Write, Path: r.Path("api/latin.go"), Rewrite: action.Text("// TODO caf\ufffd\nx\n")}), pass},
+	} {
+		if reply := attempt(t, r.Root, c.call); reply.Decision != c.want {
+			t.Errorf("%s: %v, want %v\n%s", name, reply.Decision, c.want, reply.Reason)
+		}
+	}
+}

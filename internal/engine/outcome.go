@@ -26,6 +26,7 @@ type outcome struct {
 type draft struct {
 	alias   string
 	origin  string // the file that it was moved from
+	heir    string // the file that its text went on to
 	deleted bool
 	text    func() (string, error) // nil when unknown
 }
@@ -95,6 +96,9 @@ func (o *outcome) transfer(change action.Change, to string) {
 		}
 		d := o.draft(to + file[len(from):])
 		d.deleted, d.origin, d.text = false, origin, text
+		if origin != "" {
+			o.draft(origin).heir = to + file[len(from):]
+		}
 		if change.Rewrite != nil {
 			o.rewrite(d, text, change.Rewrite)
 		}
@@ -193,6 +197,7 @@ func (o *outcome) revisions(ws *Workspace, owns func(file string) bool) []revisi
 			old = d.origin
 		}
 		if d.text != nil {
+			r.forebears = func(after string) []forebear { return o.forebears(ws.Root, file, after) }
 			r.texts = func() (before, after string, err error) {
 				if after, err = d.text(); err == nil {
 					before, err = onDisk(old)

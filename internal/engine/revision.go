@@ -1,11 +1,12 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pathrule/internal/check"
 	"pathrule/internal/knowledge"
@@ -23,6 +24,8 @@ type revision struct {
 	// texts gives the old and the new text. It is nil when the new one is unknown,
 	// and is called only if a rule needs them.
 	texts func() (before, after string, err error)
+	// forebears, if set, gives further old texts that the new one succeeds.
+	forebears func(after string) []forebear
 }
 
 // review is what a revision does wrong that the file did not do already.
@@ -41,6 +44,11 @@ func (r revision) names() []string {
 		return []string{r.path}
 	}
 	return []string{r.path, r.alias}
+}
+
+// keepsName reports a move that brings no new name into a clause's scope.
+func (r revision) keepsName(c *clause) bool {
+	return r.from != "" && path.Base(r.from) == path.Base(r.path) && c.covers(r.from)
 }
 
 // revise judges a revision under clauses.
@@ -63,7 +71,7 @@ func (ws *Workspace) revise(ctx context.Context, clauses []*clause, r revision) 
 			continue
 		}
 		m, ok := c.check.Touched(touch)
-		if ok && (c.spec.Kind != knowledge.Filename || !exempt(r.path) && !ws.ignored(ctx, r.path)) {
+		if ok && (c.spec.Kind != knowledge.Filename || !exempt(r.path) && !r.keepsName(c) && !ws.ignored(ctx, r.path)) {
 			result.findings = append(result.findings, c.finding(r.path, nil, m))
 		}
 	}
@@ -90,12 +98,23 @@ func reviseText(clauses []*clause, r revision) review {
 		return review{}
 	}
 
-	was := check.NewFile(cmp.Or(r.from, r.path), before)
 	var oldFindings, oldSilenced []knowledge.Finding
+	var oldIgnores []check.Ignore
+	allow := func(clauses []*clause, path, text string) {
+		was := check.NewFile(path, text)
+		findings, silenced := search(clauses, path, was)
+		oldFindings, oldSilenced = append(oldFindings, findings...), append(oldSilenced, silenced...)
+		oldIgnores = append(oldIgnores, was.Ignores()...)
+	}
 	if r.from != "" { // what a move brings into a rule's scope is new there
-		oldFindings, oldSilenced = search(textClauses(clauses, r.from), r.from, was)
+		allow(textClauses(clauses, r.from), r.from, before)
 	} else if !r.created {
-		oldFindings, oldSilenced = search(clauses, r.path, was)
+		allow(clauses, r.path, before)
+	}
+	if r.forebears != nil {
+		for _, old := range r.forebears(after) {
+			allow(textClauses(clauses, old.path), old.path, old.text)
+		}
 	}
 	var result review
 	// With the old ones not all counted, there is no telling which are new.
@@ -112,7 +131,7 @@ func reviseText(clauses []*clause, r revision) review {
 	}
 	result.findings = risen(oldFindings, findings)
 	for _, rule := range enforced {
-		if ignores(now, rule) > ignores(was, rule) || countOf(silenced, rule) > countOf(oldSilenced, rule) {
+		if naming(now.Ignores(), rule) > naming(oldIgnores, rule) || countOf(silenced, rule) > countOf(oldSilenced, rule) {
 			result.silenced = append(result.silenced, rule)
 		}
 	}
@@ -128,7 +147,9 @@ type sameness struct {
 }
 
 func samenessOf(f knowledge.Finding) sameness {
-	return sameness{f.Rule, f.Check.Kind, f.Check.Value, f.Text, f.InForce}
+	// A client writes back bytes that are not UTF-8 as U+FFFD.
+	text := strings.ReplaceAll(strings.ToValidUTF8(f.Text, ""), string(utf8.RuneError), "")
+	return sameness{f.Rule, f.Check.Kind, f.Check.Value, text, f.InForce}
 }
 
 var errFlooded = errors.New("one check has more matches in the file than the limit of 10,000")
@@ -179,8 +200,8 @@ func risen(old, current []knowledge.Finding) []knowledge.Finding {
 	})
 }
 
-func ignores(file *check.File, rule *knowledge.Item) (n int) {
-	for _, ignore := range file.Ignores() {
+func naming(ignores []check.Ignore, rule *knowledge.Item) (n int) {
+	for _, ignore := range ignores {
 		if strings.EqualFold(ignore.ID, rule.ID) {
 			n++
 		}
