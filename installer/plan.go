@@ -53,8 +53,8 @@ type file struct {
 type turn int
 
 const (
-	first turn = -1
-	last  turn = 1 // and only if all the others were
+	first turn = -1 // and the others only if it was
+	last  turn = 1  // and only if all the others were
 )
 
 // move renames a file within its folder, replacing what is there.
@@ -165,7 +165,9 @@ func (p *plan) apply() {
 			continue
 		}
 		if err := p.write(f); err != nil {
-			p.fail(err)
+			if p.fail(err); f.turn == first {
+				break
+			}
 			continue
 		}
 		p.report.Changes = append(p.report.Changes, p.describe(f))

@@ -76,7 +76,10 @@ func (c *call) addChange(change action.Change) {
 		}
 		s.effects.Changes = append(s.effects.Changes, change)
 		for _, name := range []string{change.Path, change.From} {
-			if path, inside := disk.Rel(s.store.Root, disk.Resolve(name)); folder && name != "" && inside {
+			if !folder || name == "" {
+				continue
+			}
+			if path, inside := disk.Rel(s.store.Root, disk.Resolve(name)); inside {
 				s.query.Trees = append(s.query.Trees, path)
 			}
 		}

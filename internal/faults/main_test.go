@@ -29,6 +29,16 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// TestSourcesAreInputs shows the go command every source folder. It cannot tell
+// that the binary depends on them, and would go on reusing an old result.
+func TestSourcesAreInputs(t *testing.T) {
+	for _, dir := range []string{"cmd", "installer", "internal", "lsp", "store", "go.sum"} {
+		if count, _ := measure(filepath.Join("..", "..", dir)); count == 0 {
+			t.Errorf("%s has moved", dir)
+		}
+	}
+}
+
 func build() error {
 	dir, err := os.MkdirTemp("", "pathrule-faults-")
 	if err != nil {

@@ -22,10 +22,10 @@ import (
 
 // readers lists the commands that change nothing, in each of their formats.
 func (m *machine) readers(id string) [][]string {
-	lines := [][]string{{"replay", id}, {"approve", id}, {"__complete", "show", ""}, {"context", "api", "--prompt", "amounts"}, {"sync", "--check"}, {"import", "--dry-run"}}
+	lines := [][]string{{"replay", id}, {"approve", id}, {"__complete", "show", ""}, {"context", "api", "--prompt", "amounts"}, {"sync", "--check"}, {"check", "--format", "sarif"}, {"import", "--dry-run"}}
 	for _, line := range [][]string{
 		{"list"}, {"tree"}, {"show", id}, {"search", "amounts"}, {"context", "api"}, {"check"}, {"check", "--staged"}, {"check", "--since", "main"},
-		{"explain", "rm -r api db"}, {"log"}, {"doctor"}, {"coverage"}, {"coverage", "api"},
+		{"explain", "rm -r api db"}, {"lint"}, {"log"}, {"doctor"}, {"coverage"}, {"coverage", "api"},
 	} {
 		lines = append(lines, line, append(line[:len(line):len(line)], "--format", "json"))
 	}
@@ -63,7 +63,7 @@ func (m *machine) everything(id string) string {
 	for _, args := range m.readers(id) {
 		shown += m.run(args...).output()
 	}
-	return shown
+	return shown + m.mcp("read", `{"id": "`+id+`"}`) + m.mcp("get_context", `{"path": "api", "prompt": "amounts", "deep": true}`)
 }
 
 func TestLinksLeadNowhereElse(t *testing.T) {
@@ -197,8 +197,13 @@ func TestTextStaysText(t *testing.T) {
 	m.git("commit", "-q", "-m", name)
 	m.write("api/"+name+".go", "sql"+text)
 	m.git("add", "-A")
+	annotations := m.exits(1, "::error file=", "check", "--format", "github").stdout
+	shown["github"] = regexp.MustCompile(`(?m)^::(error|warning|notice) file=[^:\n]*::`).ReplaceAllString(annotations, "ours ")
+	for _, args := range [][]string{{"sync"}, install} {
+		shown[args[0]] = m.run(args...).output()
+	}
 	shown["hook"] = m.converses() + m.hook(m.agent().Write("api/"+name+"2.go", "sql"+text))
-	for _, args := range append(m.readers("loud"), []string{"show", name}, []string{"show", "loud-skill"}, []string{"show", name + "x"}, []string{"rm", name}, []string{"revoke", "loud"}) {
+	for _, args := range append(m.readers("loud"), []string{"import"}, []string{"show", name}, []string{"show", "loud-skill"}, []string{"show", name + "x"}, []string{"rm", name}, []string{"revoke", "loud"}) {
 		shown[fmt.Sprintf("%q", args)] = m.run(args...).output()
 	}
 	shown["diagnostics"], shown["hover"] = m.editor("api/"+name+".go", "sql"+text)
