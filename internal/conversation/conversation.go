@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 
 // maxJournal bounds what a call reads. A longer journal is started afresh.
 const maxJournal = 4 << 20
+
+// stuck is set once a wait for a lock has run out, so that a call waits only once.
+var stuck atomic.Bool
 
 // Conversation is a journal of facts, each a key with its latest value. It is
 // locked while open, because a client runs hooks for parallel calls at once.
@@ -40,7 +44,9 @@ func Open(stateDir, id string) *Conversation {
 		return c
 	}
 	// Repeating a rule is better than holding up a call behind a process that hangs.
-	disk.Lock(c.file, time.Second)
+	if !stuck.Load() && !disk.Lock(c.file, time.Second) {
+		stuck.Store(true)
+	}
 	data, _ := io.ReadAll(io.LimitReader(c.file, maxJournal))
 	if len(data) == maxJournal {
 		c.Reset()

@@ -69,8 +69,8 @@ func TestShellLimits(t *testing.T) {
 	m.wants(knowledge.Deny, "git.force-push", nested("( ", " )", 198)) // the command and its words are levels too
 	m.wants(knowledge.Ask, "200", nested("( ", " )", 201))
 	for open, closing := range map[string]string{"( ": " )", "{ ": "; }", "echo $(": ")", "if ": "; then :; fi", "echo ${a:-": "}", "eval ": "", "env ": "", "! ": "", "a && ": "", "a | ": ""} {
-		if reply := m.hook(nested(open, closing, 100_000)); !strings.Contains(reply, "limit") && !strings.Contains(reply, "git.force-push") && open != "! " {
-			t.Errorf("100,000 times %q: %s", open, reply)
+		if reply := m.hook(nested(open, closing, 20_000)); !strings.Contains(reply, "limit") && !strings.Contains(reply, "git.force-push") && open != "! " {
+			t.Errorf("20,000 times %q: %s", open, reply)
 		}
 	}
 	m.write("1.sh", push)

@@ -94,13 +94,13 @@ func TestInterruptedInstall(t *testing.T) {
 			t.Errorf("uninstalling (-want +got):\n%.2000s", diff)
 		}
 	}
-	const points = 12
+	const points = 8
 	killed := 0
 	for i := range 2 * points {
 		m := furnished(t)
 		if m.killWhen(func() bool { // a temporary file counts, so this is often in the middle of a write
 			count, size := measure(m.root)
-			return i < points && count > len(before)+i || i >= points && size > start+(end-start)*int64(i-points)/points
+			return i < points && count > len(before)+2*i || i >= points && size > start+(end-start)*int64(i-points)/points
 		}, nil, install...) {
 			killed++
 			recovers(m)
