@@ -69,15 +69,13 @@ func (a *app) locate(ws *engine.Workspace, arg string) (string, error) {
 	return "", fmt.Errorf("%s is outside the workspace %s; use -C to run in another", arg, ws.Root)
 }
 
-// warn prints mistakes in the workspace's files, and returns whether any is an error.
-func (a *app) warn(problems []knowledge.Problem) (failed bool) {
+// warn prints mistakes in the workspace's files.
+func (a *app) warn(problems []knowledge.Problem) {
 	for _, problem := range problems {
 		if problem.Severity != knowledge.Hint {
 			fmt.Fprintln(a.stderr, plain.Line(problem.String()))
 		}
-		failed = failed || problem.Severity == knowledge.Error
 	}
-	return failed
 }
 
 // completeID completes a first argument with the ids of the items that keep accepts.

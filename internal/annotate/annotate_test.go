@@ -29,8 +29,8 @@ func awkward() []knowledge.Finding {
 
 func TestGitHub(t *testing.T) {
 	want := []string{
-		`::error file=.pathrule/rules/b.md,line=3,title=A rule file has a mistake::.pathrule/rules/b.md:3:1: ##[group]bad [pathrule/rule-file]`,
-		`::error file=a%3Ab/é #1%2C%250A%0A.go,line=2,col=3,endColumn=5,title=A%3A b%2C c%3A%3Ad %3A%3Astop-commands%3A%3Ax::a:b/é #1,%250A%0A.go:2:3: 100%25%0A::error::x\u000d[a](b) {0} [no,sql]`,
+		`::error file=.pathrule/rules/b.md,line=3,title=A rule file has a mistake::.pathrule/rules/b.md:3:1: \u0023#[group]bad [pathrule/rule-file]`,
+		`::error file=a%3Ab/é #1%2C%250A%0A.go,line=2,col=3,endColumn=5,title=A%3A b%2C c%3A%3Ad %3A%3Astop-commands%3A%3Ax::a:b/é #1,%250A%0A.go:2:3: 100%25%0A\u003a:error::x\u000d[a](b) {0} [no,sql]`,
 		`::warning file=big.go,line=1,title=A file could not be checked::big.go:1:1: not checked [pathrule/not-checked]`,
 		`::warning file=.pathrule/approved/a.yaml,line=1,title=pathrule.approvals::.pathrule/approved/a.yaml:1:1: review [pathrule.approvals]`,
 		`::warning file=c.go,line=2,endLine=4,title=A%3A b%2C c%3A%3Ad %3A%3Astop-commands%3A%3Ax::c.go:2:3: long [no,sql]`,
@@ -54,7 +54,7 @@ func TestSARIF(t *testing.T) {
 	}
 	for want, part := range map[string]any{
 		`{"level":"error","locations":[{"physicalLocation":{"artifactLocation":{"uri":"a%3Ab/%C3%A9%20%231,%250A%0A.go","uriBaseId":"%SRCROOT%"},` +
-			`"region":{"endColumn":6,"endLine":2,"startColumn":3,"startLine":2}}}],"message":{"text":"100%\n::error::x\\\\u000d\\[a\\](b) {{0}}"},"ruleId":"no,sql","ruleIndex":1}`: results[1],
+			`"region":{"endColumn":6,"endLine":2,"startColumn":3,"startLine":2}}}],"message":{"text":"100%\n\\\\u003a:error::x\\\\u000d\\[a\\](b) {{0}}"},"ruleId":"no,sql","ruleIndex":1}`: results[1],
 		`{"text":"Why."}`: rules[1]["fullDescription"],
 		`{"text":"Why.\n\nMore.\n\nThe rule is in .pathrule/rules/no,sql.md."}`: rules[1]["help"],
 		`{"text":"pathrule.approvals"}`:                                         rules[3]["help"],

@@ -64,7 +64,7 @@ func (ws *Workspace) matchesAny(ctx context.Context, scope knowledge.Scope) bool
 	if scope.Plain {
 		key += " plain"
 	}
-	return "" != ws.history.recall("matches", key, func() string {
+	match := ws.history.recall("matches", key, func() string {
 		for _, node := range scope.Nodes {
 			prefix := node[1:]
 			if scope.IgnoreCase {
@@ -79,6 +79,7 @@ func (ws *Workspace) matchesAny(ctx context.Context, scope knowledge.Scope) bool
 		}
 		return ""
 	})
+	return match != ""
 }
 
 // expected reports a missing path that git ignores, as it does what a build makes.

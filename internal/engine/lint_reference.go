@@ -17,13 +17,15 @@ func (ws *Workspace) lintReferences(ctx context.Context, item, saved *knowledge.
 	if item.Body == "" {
 		return nil
 	}
+	// With a node that is still being typed, every reference has a new reading.
+	settled := !slices.ContainsFunc(item.Scope.Nodes, func(node string) bool { return !slices.Contains(saved.Scope.Nodes, node) })
 	var flaws []Flaw
 	for _, ref := range reference.Find(text, header.Parse(text).BodyStart) {
 		// What is not in the body is in a generated block, and is reported at its source.
 		if ref.Illustrative || !strings.Contains(item.Body, ref.Text) {
 			continue
 		}
-		if flaw, dead := ws.deadReference(ctx, item, ref, strings.Contains(saved.Body, ref.Text)); dead {
+		if flaw, dead := ws.deadReference(ctx, item, ref, settled && strings.Contains(saved.Body, ref.Text)); dead {
 			flaw.Column = ref.Column
 			flaws = append(flaws, flaw)
 		}
