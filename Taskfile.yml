@@ -19,10 +19,32 @@ tasks:
       - tools/fuzz.sh {{.CLI_ARGS}}
 
   lint:
-    desc: Lint and vet all Go code, tests included
+    desc: Lint all Go, TypeScript and JavaScript, tests included
+    deps: [npm]
     cmds:
       - tools=$(tools/install.sh golangci-lint) && "$tools/golangci-lint" run ./...
       - go vet -tags e2e ./...
+      - npm --prefix vscode-shim run lint
+
+  npm:
+    internal: true
+    run: once
+    dir: vscode-shim
+    sources: [package-lock.json]
+    generates: [node_modules/.package-lock.json]
+    cmds:
+      - npm ci --no-audit --no-fund --loglevel=error
+
+  vsix:
+    desc: Package the VS Code extension into dist/; GOOS=… GOARCH=… choose another platform
+    deps: [npm]
+    vars:
+      GOOS: "{{.GOOS | default OS}}"
+      GOARCH: "{{.GOARCH | default ARCH}}"
+      BINARY: bin/{{.GOOS}}-{{.GOARCH}}/pathrule
+    cmds:
+      - CGO_ENABLED=0 GOOS={{.GOOS}} GOARCH={{.GOARCH}} go build -ldflags=-s -o {{.BINARY}} ./cmd/pathrule
+      - node vscode-shim/package.mjs {{.GOOS}} {{.GOARCH}} {{.BINARY}} dist/pathrule-{{.GOOS}}-{{.GOARCH}}.vsix
 
   rules:
     desc: Hold this repository to its own rules in .pathrule/
@@ -37,7 +59,7 @@ tasks:
       - go test -tags e2e -count=1 ./internal/annotate
 
   e2e:
-    desc: Test against the real Claude Code, Codex, Copilot and Neovim (Linux)
+    desc: Test against the real Claude Code, Codex, Copilot, Neovim and VS Code (Linux)
     deps: [build]
     env:
       PATHRULE_E2E_BINARY: "{{.ROOT_DIR}}/bin/pathrule"
@@ -45,6 +67,20 @@ tasks:
       - |
         tools=$(tools/install.sh claude codex copilot nvim) &&
         PATHRULE_E2E_TOOLS=$tools go test -tags e2e -count=1 -timeout 20m -exec "'$PWD/e2e/isolate.sh'" ./e2e {{.CLI_ARGS}}
+      - task: e2e:vscode
+        if: "{{not .CLI_ARGS}}" # arguments pick among the Go tests
+
+  e2e:vscode:
+    desc: Test the packaged extension in real VS Code (Linux, with chromium on PATH)
+    deps: [vsix]
+    env:
+      PATHRULE_E2E_VSIX: "{{.ROOT_DIR}}/dist/pathrule-{{OS}}-{{ARCH}}.vsix"
+      PATHRULE_E2E_BINARY: "{{.ROOT_DIR}}/bin/{{OS}}-{{ARCH}}/pathrule"
+    cmds:
+      - npm --prefix vscode-shim run build-e2e
+      - |
+        tools=$(tools/install.sh code-server) &&
+        PATHRULE_E2E_TOOLS=$tools e2e/isolate.sh node --test-reporter=spec vscode-shim/out/editor.test.mjs
 
   bench:
     desc: Time the hook, check and the language server against their targets (Linux)

@@ -1,0 +1,142 @@
+// What a person sees and does in the editor's window. Every selector is here.
+import assert from "node:assert/strict";
+import type { Locator, Page } from "playwright-core";
+import { eventually } from "./wait";
+
+/** How long one attempt waits before a gesture, which a busy window can drop, is made again. */
+const attempt = { timeout: 4000 };
+
+export class Workbench {
+  constructor(
+    readonly page: Page,
+    private readonly address: string,
+  ) {}
+
+  async openFolder(folder: string): Promise<void> {
+    await this.page.goto(`${this.address}/?${new URLSearchParams({ folder }).toString()}`);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.search(name, name.split("/").at(-1) ?? name);
+    await this.tab(name.split("/").at(-1) ?? name).waitFor();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.search(`>${title}`, title);
+  }
+
+  private async search(query: string, result: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.input.fill(query, attempt);
+      await this.choice(result).waitFor(attempt);
+    });
+    await this.choice(result).click();
+  }
+
+  get input(): Locator {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  choice(text: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row:visible", { hasText: text }).first();
+  }
+
+  /** Answers the input box that shows the prompt. Without a text, its suggestion stands. */
+  async answer(prompt: string, text?: string): Promise<void> {
+    await this.page.locator(".quick-input-message", { hasText: prompt }).waitFor();
+    if (text !== undefined) await this.input.fill(text);
+    await this.input.press("Enter");
+  }
+
+  /** The tab of that name, when it is the active one. */
+  tab(name: string): Locator {
+    return this.page.locator(".tab.active", { hasText: name });
+  }
+
+  editor(text: string): Locator {
+    // The editor draws spaces as no-break spaces, which hasText treats alike.
+    return this.page.locator(".editor-instance .view-lines", { hasText: text });
+  }
+
+  /** VS Code adds a lens on line 1 without moving the text, which leaves it just above the view. */
+  async lens(text: string): Promise<Locator> {
+    const lens = this.page.locator(".codelens-decoration a:visible", { hasText: text });
+    await eventually(async () => {
+      await this.page.locator(".editor-instance").hover();
+      await this.page.mouse.wheel(0, -200);
+      await lens.waitFor({ timeout: 500 });
+    });
+    return lens;
+  }
+
+  squiggle(severity: "error" | "warning"): Locator {
+    return this.page.locator(`.editor-instance .squiggly-${severity}`).first();
+  }
+
+  /** A squiggle lies under the text, so the mouse goes to its place and not to its element. */
+  async hover(squiggle: Locator, text: string): Promise<Locator> {
+    const hover = this.page.locator(".monaco-hover:visible", { hasText: text });
+    await eventually(async () => {
+      const box = await squiggle.boundingBox(attempt);
+      assert(box);
+      await this.page.mouse.move(box.x, box.y - 60);
+      await this.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2, { steps: 3 });
+      await hover.waitFor(attempt);
+    });
+    return hover;
+  }
+
+  async quickFixes(squiggle: Locator): Promise<Locator> {
+    const fixes = this.page.locator(".action-widget .monaco-list-row.action");
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await squiggle.click({ ...attempt, force: true });
+      await this.page.keyboard.press("Control+.");
+      await fixes.first().waitFor(attempt);
+    });
+    return fixes;
+  }
+
+  get sideBar(): Locator {
+    return this.page.locator(".part.sidebar");
+  }
+
+  row(text: string): Locator {
+    return this.sideBar.getByRole("treeitem").filter({ hasText: text });
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator(".statusbar-item:visible", { hasText: text });
+  }
+
+  dialog(text: string): Locator {
+    return this.page.locator(".monaco-dialog-box", { hasText: text });
+  }
+
+  notification(text: string): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  /** Menus ignore a click that comes too soon after they open, but never a key. */
+  async menu(...path: string[]): Promise<void> {
+    for (const name of path) {
+      const item = this.page.locator(".monaco-menu .action-item.focused > a", { hasText: name });
+      await this.page.locator(".monaco-menu a", { hasText: name }).first().waitFor();
+      await eventually(async () => {
+        if ((await item.count()) > 0) return;
+        await this.page.keyboard.press("ArrowDown");
+        assert((await item.count()) > 0, `the menu never reached ${name}`);
+      });
+      await this.page.keyboard.press("Enter");
+    }
+  }
+
+  get webview(): Locator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
+  }
+}
+
+export async function press(where: Locator, button: string): Promise<void> {
+  await where.getByRole("button", { name: button }).first().click();
+}

@@ -1,0 +1,39 @@
+// Show Coverage: the program's Markdown report, as a page that can run and load nothing.
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import * as vscode from "vscode";
+import { findBinary, run } from "./binary";
+import { chooseFolder, clickedPlace } from "./place";
+
+const style = `
+  body { line-height: 1.5; }
+  table { border-collapse: collapse; }
+  th, td { padding: 4px 12px 4px 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }`;
+
+export async function showCoverage(context: vscode.ExtensionContext, argument: unknown): Promise<void> {
+  const binary = findBinary(context);
+  const place = clickedPlace(argument);
+  const folder = place ? vscode.workspace.getWorkspaceFolder(place)?.uri ?? place : await chooseFolder();
+  if (!folder) return;
+  const report = await run(binary, ["coverage", "--format", "markdown", ...(place ? ["--", place.fsPath] : [])], folder.fsPath);
+  if (!report.stdout) throw new Error(report.stderr);
+
+  // The built-in preview would fetch images and run other extensions' scripts.
+  const body = await vscode.commands.executeCommand<string>("markdown.api.render", report.stdout);
+  const panel = vscode.window.createWebviewPanel("pathrule.coverage", `Coverage of ${path.basename((place ?? folder).fsPath)}`, vscode.ViewColumn.Active, {
+    enableScripts: false,
+    enableForms: false,
+    enableCommandUris: false,
+    enableFindWidget: true,
+    localResourceRoots: [],
+  });
+  const nonce = randomUUID();
+  panel.webview.html = `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'">
+<style nonce="${nonce}">${style}</style>
+</head>
+<body>${body}</body>
+</html>`;
+}

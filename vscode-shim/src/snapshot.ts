@@ -1,0 +1,49 @@
+// Asks the server what the tree and the status bar should show, whenever that may have changed.
+import * as vscode from "vscode";
+import { type Applicable, applicableRequest, treeRequest, type Workspace } from "./protocol";
+import type { Server } from "./server";
+import { reason } from "./text";
+
+export interface Snapshot {
+  /** The context key pathrule.state, which chooses the welcome view and the menus. */
+  state: "stopped" | "outside" | "empty" | "ready";
+  workspaces: Workspace[];
+  active?: { file: vscode.Uri; applicable: Applicable };
+}
+
+export function activeFile(): vscode.Uri | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === "file" ? uri : undefined;
+}
+
+/** The server and VS Code spell a URI differently, in escapes and in the case of a drive. */
+export function isFile(uri: string, file: vscode.Uri | undefined): boolean {
+  return vscode.Uri.parse(uri).fsPath === file?.fsPath;
+}
+
+async function take(server: Server): Promise<Snapshot> {
+  const client = await server.running();
+  if (!client) return { state: "stopped", workspaces: [] };
+  const { workspaces } = await client.sendRequest(treeRequest);
+  if (!workspaces.some((workspace) => workspace.nodes.length > 0)) {
+    return { state: workspaces.length > 0 ? "empty" : "outside", workspaces: [] };
+  }
+  const file = activeFile();
+  const active = file && { file, applicable: await client.sendRequest(applicableRequest, { uri: file.toString() }) };
+  return { state: "ready", workspaces, active };
+}
+
+export function watchSnapshots(server: Server, log: vscode.LogOutputChannel, show: (snapshot: Snapshot) => void): vscode.Disposable {
+  let latest = 0;
+  const update = async () => {
+    const mine = ++latest;
+    try {
+      const snapshot = await take(server);
+      if (mine === latest) show(snapshot);
+    } catch (error) {
+      // The server went away in mid-request, and its next change brings another update.
+      log.warn(`Cannot list the rules: ${reason(error)}`);
+    }
+  };
+  return vscode.Disposable.from(server.onDidChange(update), vscode.window.onDidChangeActiveTextEditor(update));
+}
