@@ -43,7 +43,7 @@ func (s *server) approve(ctx context.Context, args arguments) (any, error) {
 		return nil, err
 	}
 	s.reload(ws)
-	s.show(protocol.MessageTypeInfo, fmt.Sprintf("%s is in force. Commit %s to share it.", rule.ID, source))
+	s.show(protocol.MessageTypeInfo, rule.ID+" is in force. Commit its approval to share it.")
 	return fileResult{s.uriOf(ws, source)}, nil
 }
 

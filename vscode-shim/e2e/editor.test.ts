@@ -71,13 +71,12 @@ await test("the extension in VS Code", async (t) => {
   });
 
   await step("shows the file's rules in the status bar, the tree and a hover", async () => {
+    await ui.lens("3 rules · 1 in force");
     await ui.status("3 rules · 1 in force").click();
     await ui.row("Handlers use the store").filter({ hasText: "in force" }).waitFor();
     await ui.row("Prices are in cents").waitFor();
     await ui.row("/api").filter({ hasText: "applies to orders.go" }).waitFor();
     await ui.row(markupTitle).waitFor(gone);
-
-    await ui.lens("3 rules · 1 in force");
 
     const hover = await ui.hover(ui.squiggle("error"), "skips the pool");
     assert.match(await hover.innerText(), /Call store\.Open, which pools connections\./);
@@ -93,6 +92,12 @@ await test("the extension in VS Code", async (t) => {
     await ui.squiggle("error").waitFor({ state: "detached" });
     await ui.command("File: Revert File");
     await ui.squiggle("error").waitFor();
+  });
+
+  await step("opens a rule from the lens", async () => {
+    await (await ui.lens("3 rules")).click();
+    await ui.choice("wrap-errors").click();
+    await ui.editor("Say what was being done").waitFor();
   });
 
   await step("follows the active file, and shows a title as typed", async () => {
@@ -187,8 +192,24 @@ await test("the extension in VS Code", async (t) => {
     assert.match(sandbox.run(root, "pathrule", "--version"), /^pathrule /);
   });
 
-  await step("says what to do when the program is missing", async () => {
+  await step("shows the coverage of a folder, in a page that runs nothing", async () => {
+    await ui.row("api").click({ button: "right" });
+    await ui.menu("pathrule", "Show Coverage");
+    await ui.webview.getByRole("heading", { name: "at /api" }).waitFor();
+    await ui.webview.getByRole("cell", { name: "use-the-store" }).first().waitFor();
+    assert.equal(await ui.webview.getByText("design-tokens").count(), 0);
+    assert.doesNotMatch((await ui.webviewFrame.getAttribute("sandbox")) ?? "allow-scripts", /allow-scripts|allow-forms/);
+    await shoot("coverage");
+  });
+
+  await step("follows the setting for hints", async () => {
     await ui.openFile("api/orders.go");
+    await ui.squiggle("hint").waitFor();
+    editor.setMachineSettings({ "pathrule.hints": "off" });
+    await ui.squiggle("hint").waitFor({ state: "detached" });
+  });
+
+  await step("says what to do when the program is missing", async () => {
     editor.setMachineSettings({ "pathrule.path": "/nowhere/pathrule" });
     await ui.notification("Set pathrule.path to an absolute path").waitFor();
     await ui.status("pathrule stopped").waitFor();

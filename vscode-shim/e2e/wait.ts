@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 
 /** Only a failure ever takes this long, so it can be generous to a loaded machine. */
-export const patience = 90_000;
+export const patience = 120_000;
 
 /** Repeats the step until it does not throw, and returns its result. */
 export async function eventually<T>(step: () => T | Promise<T>): Promise<T> {

@@ -1,5 +1,6 @@
 // What a person sees and does in the editor's window. Every selector is here.
 import assert from "node:assert/strict";
+import { basename } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { eventually } from "./wait";
 
@@ -13,12 +14,12 @@ export class Workbench {
   ) {}
 
   async openFolder(folder: string): Promise<void> {
-    await this.page.goto(`${this.address}/?${new URLSearchParams({ folder }).toString()}`);
+    await this.page.goto(`${this.address}/?${new URLSearchParams({ folder }).toString()}`, { waitUntil: "commit" });
   }
 
   async openFile(name: string): Promise<void> {
-    await this.search(name, name.split("/").at(-1) ?? name);
-    await this.tab(name.split("/").at(-1) ?? name).waitFor();
+    await this.search(name, basename(name));
+    await this.tab(basename(name)).waitFor();
   }
 
   async command(title: string): Promise<void> {
@@ -59,18 +60,17 @@ export class Workbench {
     return this.page.locator(".editor-instance .view-lines", { hasText: text });
   }
 
-  /** VS Code adds a lens on line 1 without moving the text, which leaves it just above the view. */
+  /** VS Code stops asking for lenses when the text loses the focus, so this gives it back. */
   async lens(text: string): Promise<Locator> {
     const lens = this.page.locator(".codelens-decoration a:visible", { hasText: text });
     await eventually(async () => {
-      await this.page.locator(".editor-instance").hover();
-      await this.page.mouse.wheel(0, -200);
-      await lens.waitFor({ timeout: 500 });
+      await this.page.keyboard.press("Control+1");
+      await lens.waitFor(attempt);
     });
     return lens;
   }
 
-  squiggle(severity: "error" | "warning"): Locator {
+  squiggle(severity: "error" | "warning" | "hint"): Locator {
     return this.page.locator(`.editor-instance .squiggly-${severity}`).first();
   }
 
@@ -132,8 +132,12 @@ export class Workbench {
     }
   }
 
+  get webviewFrame(): Locator {
+    return this.page.frameLocator("iframe.webview").locator("#active-frame");
+  }
+
   get webview(): Locator {
-    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame").locator("body");
+    return this.webviewFrame.contentFrame().locator("body");
   }
 }
 
