@@ -142,8 +142,20 @@ await test("the extension in VS Code", async (t) => {
     await shoot("rule");
   });
 
-  await step("adds a memory from the Explorer's menu", async () => {
+  await step("shows the coverage of a folder, in a page that runs nothing", async () => {
     await ui.command("View: Show Explorer");
+    // Rows move under the mouse until the Explorer has unfolded to the open file.
+    await ui.row("design-tokens.md").waitFor();
+    await ui.row("api").click({ button: "right" });
+    await ui.menu("pathrule", "Show Coverage");
+    await ui.webview.getByRole("heading", { name: "at /api" }).waitFor();
+    await ui.webview.getByRole("cell", { name: "use-the-store" }).first().waitFor();
+    assert.equal(await ui.webview.getByText("design-tokens").count(), 0);
+    assert.doesNotMatch((await ui.webviewFrame.getAttribute("sandbox")) ?? "allow-scripts", /allow-scripts|allow-forms/);
+    await shoot("coverage");
+  });
+
+  await step("adds a memory from the Explorer's menu", async () => {
     await ui.row("web").click({ button: "right" });
     await ui.menu("pathrule", "New Memory Here");
     await ui.answer("one-line title", "Safari needs $(prefixes)");
@@ -190,16 +202,6 @@ await test("the extension in VS Code", async (t) => {
     assert.match(read(".git/hooks/pre-commit"), /pathrule check --staged/);
     assert(fs.lstatSync(copyOnPath).isFile(), "a link would not survive an update");
     assert.match(sandbox.run(root, "pathrule", "--version"), /^pathrule /);
-  });
-
-  await step("shows the coverage of a folder, in a page that runs nothing", async () => {
-    await ui.row("api").click({ button: "right" });
-    await ui.menu("pathrule", "Show Coverage");
-    await ui.webview.getByRole("heading", { name: "at /api" }).waitFor();
-    await ui.webview.getByRole("cell", { name: "use-the-store" }).first().waitFor();
-    assert.equal(await ui.webview.getByText("design-tokens").count(), 0);
-    assert.doesNotMatch((await ui.webviewFrame.getAttribute("sandbox")) ?? "allow-scripts", /allow-scripts|allow-forms/);
-    await shoot("coverage");
   });
 
   await step("follows the setting for hints", async () => {

@@ -7,7 +7,7 @@ import { chooseFolder, clickedPlace } from "./place";
 
 const style = `
   body { line-height: 1.5; }
-  table { border-collapse: collapse; }
+  table { border-collapse: collapse; margin-bottom: 2em; }
   th, td { padding: 4px 12px 4px 0; text-align: left; vertical-align: top; border-bottom: 1px solid var(--vscode-panel-border); }`;
 
 export async function showCoverage(context: vscode.ExtensionContext, argument: unknown): Promise<void> {
