@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"pathrule/internal/disk"
+	"pathrule/internal/itemfile"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/native"
 )
@@ -88,5 +89,5 @@ func (s *Store) Remove(source string) error {
 }
 
 func unreadable(source string, err error) knowledge.Problem {
-	return knowledge.Problem{Source: source, Line: 1, Severity: knowledge.Error, Message: "cannot be read: " + err.Error()}
+	return knowledge.Problem{Source: source, Line: itemfile.LineOf(err), Severity: knowledge.Error, Message: "cannot be read: " + err.Error()}
 }

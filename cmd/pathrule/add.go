@@ -2,8 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,16 +55,12 @@ func newAddKindCommand(a *app, kind knowledge.Kind) *cobra.Command {
 		finish = func() { item.Description = cmp.Or(item.Description, item.Title, item.ID) }
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		item.ID = args[0]
-		finish()
-		for _, path := range *paths {
-			node, err := knowledge.ParseNode(path)
-			if err != nil {
-				return err
-			}
-			item.Scope.Nodes = append(item.Scope.Nodes, node)
+		if !flags.Changed("forbid") && (flags.Changed("in") || flags.Changed("message")) {
+			return errors.New("--in and --message are options of --forbid; give that too")
 		}
-		return a.add(cmd, item)
+		item.ID = strings.TrimSuffix(args[0], ".md")
+		finish()
+		return a.add(cmd, item, *paths)
 	}
 	return cmd
 }
@@ -88,10 +87,22 @@ func ruleFlags(cmd *cobra.Command, rule *knowledge.Item) func() {
 	}
 }
 
-func (a *app) add(cmd *cobra.Command, item knowledge.Item) error {
+func (a *app) add(cmd *cobra.Command, item knowledge.Item, paths []string) error {
 	ws, err := a.open(cmd.Context())
 	if err != nil {
 		return err
+	}
+	for _, path := range paths {
+		if filepath.IsAbs(path) { // as a shell completes it, or $PWD gives it
+			if rel, inside := ws.Rel(path); inside && !disk.Exists(ws.Abs(strings.TrimPrefix(path, "/"))) {
+				path = rel
+			}
+		}
+		node, err := knowledge.ParseNode(path)
+		if err != nil {
+			return err
+		}
+		item.Scope.Nodes = append(item.Scope.Nodes, node)
 	}
 	if item.Body == "-" {
 		body, err := io.ReadAll(io.LimitReader(a.stdin, knowledge.MaxItem+1))
@@ -104,9 +115,16 @@ func (a *app) add(cmd *cobra.Command, item knowledge.Item) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(a.stdout, plain.Line(source))
-	if item.Strict {
-		_, id, _ := knowledge.Identify(source)
+	fmt.Fprintln(a.stdout, plain.Line(a.fromHere(ws.Abs(source))))
+	_, id, _ := knowledge.Identify(source)
+	for _, node := range item.Scope.Nodes {
+		if !disk.Exists(ws.Abs(node[1:])) {
+			fmt.Fprintf(a.stderr, "There is no %s in the workspace yet. --path starts at its root.\n", plain.Line(node))
+		}
+	}
+	if item.Strict && len(item.Checks) == 0 {
+		fmt.Fprintf(a.stderr, "It has no check, so nothing can enforce it. Add `checks:` to its file, then run `pathrule approve %s`.\n", id)
+	} else if item.Strict {
 		fmt.Fprintf(a.stderr, "It is a proposal, and blocks nothing until a person runs `pathrule approve %s`.\n", id)
 	}
 	return nil

@@ -69,6 +69,16 @@ func (a *app) locate(ws *engine.Workspace, arg string) (string, error) {
 	return "", fmt.Errorf("%s is outside the workspace %s; use -C to run in another", arg, ws.Root)
 }
 
+// fromHere names an absolute file so that a program run beside this one finds it.
+func (a *app) fromHere(file string) string {
+	if dir, err := a.workDir(); err == nil {
+		if rel, err := filepath.Rel(disk.Resolve(dir), file); err == nil {
+			return filepath.ToSlash(rel)
+		}
+	}
+	return file
+}
+
 // warn prints mistakes in the workspace's files.
 func (a *app) warn(problems []knowledge.Problem) {
 	for _, problem := range problems {

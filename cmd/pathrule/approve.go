@@ -12,6 +12,7 @@ import (
 	"pathrule/internal/engine"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/plain"
+	"pathrule/internal/wiring"
 )
 
 func init() { register(newApproveCommand) }
@@ -41,6 +42,7 @@ func newApproveCommand(a *app) *cobra.Command {
 			return nil
 		}
 		a.printProposal(proposal)
+		a.warn(proposal.Doubts)
 		if !*yes {
 			if err := a.confirm("Put it in force?"); err != nil {
 				return err
@@ -51,9 +53,24 @@ func newApproveCommand(a *app) *cobra.Command {
 			return err
 		}
 		fmt.Fprintf(a.stdout, "%s is in force. Commit %s to put it in force for your team.\n", id, plain.Line(source))
+		if !hasHooks(ws.Root) {
+			fmt.Fprintln(a.stderr, "No agent is stopped until you run `pathrule install-hooks`.")
+		}
 		return nil
 	}
 	return cmd
+}
+
+// hasHooks reports whether any client is set to call pathrule in a workspace.
+func hasHooks(root string) bool {
+	for _, client := range wiring.Clients {
+		for _, file := range client.Inspect(root).Files {
+			if slices.ContainsFunc(file.Entries, func(entry wiring.Entry) bool { return entry.State() != wiring.Missing }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a *app) printProposal(proposal engine.Proposal) {

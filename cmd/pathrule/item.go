@@ -16,9 +16,23 @@ func standing(item *knowledge.Item) string {
 	return fmt.Sprintf("%s rule, %s", item.Priority, item.State().Label())
 }
 
+// scopeText spells out the scope of an item whose own could not be read, which
+// is set at the item's file.
+func scopeText(scope knowledge.Scope) string {
+	if len(scope.Nodes) == 1 && len(scope.Globs) == 0 {
+		if _, _, own := knowledge.Identify(scope.Nodes[0][1:]); own {
+			return "no source file"
+		}
+	}
+	return scope.String()
+}
+
 func printChecks(w io.Writer, scope knowledge.Scope, checks []knowledge.Check) {
-	fmt.Fprintln(w, "  applies to", plain.Line(scope.String()))
+	fmt.Fprintln(w, "  applies to", plain.Line(scopeText(scope)))
 	for _, check := range checks {
 		fmt.Fprintln(w, " ", plain.Line(check.String()))
+		if check.Message != "" {
+			fmt.Fprintln(w, "    message:", plain.Line(check.Message))
+		}
 	}
 }

@@ -41,7 +41,7 @@ func newListCommand(a *app) *cobra.Command {
 func (a *app) printItems(items []*knowledge.Item, format *choice) error {
 	var rows [][]string
 	for _, item := range items {
-		rows = append(rows, []string{item.ID, standing(item), item.Scope.String(), item.Title})
+		rows = append(rows, []string{item.ID, standing(item), scopeText(item.Scope), item.Title})
 	}
 	if format.json() {
 		return a.printJSON(map[string]any{"items": listing.Each(items, listing.NewScoped)})

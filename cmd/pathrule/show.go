@@ -62,6 +62,11 @@ func (a *app) show(item *knowledge.Item) {
 		printChecks(w, item.Scope, item.Checks)
 	case item.Orphaned():
 		fmt.Fprintf(w, "Its rule file is gone. It stays in force until a person runs `pathrule revoke %s`.\n", plain.Line(item.ID))
+	case approval.Unreadable:
+		fmt.Fprintln(w, "Its approval cannot be read, so every change in its scope asks first. As written:")
+		printChecks(w, item.Scope, item.Checks)
+	case !item.Strict:
+		fmt.Fprintf(w, "Its file no longer says `enforcement: strict`. It stays in force until a person runs `pathrule revoke %s`.\n", plain.Line(item.ID))
 	case item.State() == knowledge.Changed:
 		fmt.Fprintln(w, "Proposed since, and not in force:")
 		printChecks(w, item.Scope, item.Checks)

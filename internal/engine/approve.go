@@ -20,6 +20,8 @@ import (
 type Proposal struct {
 	Rule *knowledge.Item
 	Hits []knowledge.Finding // what breaks the rule today
+	// Doubts are the paths and globs that match nothing, which would explain no hits.
+	Doubts []knowledge.Problem
 	// Current means that the approval on disk says all this already.
 	Current bool
 }
@@ -46,7 +48,20 @@ func (ws *Workspace) Review(ctx context.Context, id string) (Proposal, error) {
 	hits, err := ws.Hits(ctx, rule)
 	current := rule.State() == knowledge.InForce && rule.Approval.Title == rule.Title && rule.Approval.Source == knowledge.ApprovalFile(rule.Source) &&
 		!slices.ContainsFunc(ws.Problems, func(p knowledge.Problem) bool { return p.Source == rule.Approval.Source })
-	return Proposal{rule, hits, current}, err
+	return Proposal{Rule: rule, Hits: hits, Doubts: ws.Doubts(ctx, rule), Current: current}, err
+}
+
+// Doubts lists why a rule, as written, may not do what its author meant.
+func (ws *Workspace) Doubts(ctx context.Context, rule *knowledge.Item) []knowledge.Problem {
+	written := *rule
+	written.Approval = nil
+	text, _ := ws.Text(rule) // only for line numbers
+	doubts := slices.DeleteFunc(slices.Clone(ws.Problems), func(p knowledge.Problem) bool { return p.Source != rule.Source })
+	for _, flaw := range ws.lintScope(ctx, &written, &written, text) {
+		flaw.Severity = knowledge.Warning
+		doubts = append(doubts, flaw.Problem)
+	}
+	return doubts
 }
 
 func (ws *Workspace) approvable(rule *knowledge.Item) error {

@@ -56,7 +56,7 @@ func (ws *Workspace) Inspect(ctx context.Context, source, text string) (Inspecti
 func (ws *Workspace) inspectApproval(ctx context.Context, source, text string) []knowledge.Problem {
 	approval, err := itemfile.ParseApproval(source, text)
 	if err != nil {
-		return []knowledge.Problem{{Source: source, Line: 1, Severity: knowledge.Error, Message: err.Error()}}
+		return []knowledge.Problem{{Source: source, Line: itemfile.LineOf(err), Severity: knowledge.Error, Message: err.Error()}}
 	}
 	saved := ws.holder(source)
 	if saved == nil { // its rule's file speaks for it

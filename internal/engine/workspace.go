@@ -113,12 +113,14 @@ func (ws *Workspace) Rel(path string) (string, bool) { return disk.Rel(ws.Root, 
 // Abs is the absolute path of a file in the workspace, or of an item's source.
 func (ws *Workspace) Abs(path string) string { return ws.store.Path(path) }
 
-// Item finds an item by its id, whatever the letter case, or by its file.
+// Item finds an item by its id, whatever the letter case, by the id with its
+// subfolders in front, as Add takes it, or by its file.
 func (ws *Workspace) Item(id string) (*knowledge.Item, error) {
 	var found *knowledge.Item
 	ids := make([]string, 0, len(ws.Items))
 	for _, item := range ws.Items {
-		if item.Source == id || item.Approval != nil && item.Approval.Source == id {
+		if item.Source == id || strings.Contains(id, "/") && strings.EqualFold(item.Source, item.Kind.File(id)) ||
+			item.Approval != nil && item.Approval.Source == id {
 			return item, nil
 		}
 		if strings.EqualFold(item.ID, id) && (found == nil || standing(item) > standing(found)) {

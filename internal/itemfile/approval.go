@@ -17,6 +17,21 @@ import (
 // ErrNewer means that a file was written by a later version of pathrule.
 var ErrNewer = errors.New("written by a newer pathrule; upgrade pathrule")
 
+type lineError struct {
+	line    int
+	message string
+}
+
+func (e *lineError) Error() string { return e.message }
+
+// LineOf is the line, from 1, that an error of ParseApproval is about.
+func LineOf(err error) int {
+	if at, ok := errors.AsType[*lineError](err); ok {
+		return at.line
+	}
+	return 1
+}
+
 // FormatApproval writes an approval's file. The time comes last, so that a file
 // cut short never reads as a whole one with fewer checks.
 func FormatApproval(a knowledge.Approval) string {
@@ -78,7 +93,7 @@ func ParseApproval(source, text string) (knowledge.Approval, error) {
 		}
 	}
 	if len(r.problems) > 0 {
-		return knowledge.Approval{}, fmt.Errorf("line %d: %s", max(r.problems[0].Line, 1), r.problems[0].Message)
+		return knowledge.Approval{}, &lineError{max(r.problems[0].Line, 1), r.problems[0].Message}
 	}
 	// The header parser forgives what YAML does not; here that would be a guess.
 	if err := yaml.Unmarshal([]byte(text), new(yaml.Node)); err != nil {

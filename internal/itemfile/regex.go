@@ -20,6 +20,9 @@ func (r *reader) regex(pattern string, n *header.Node) *syntax.Regexp {
 	re, err := syntax.Parse(pattern, regexFlags)
 	var bad *syntax.Error
 	if !errors.As(err, &bad) {
+		if !r.verbatim && isLiteral(pattern) {
+			r.report(n.Position, knowledge.Warning, "the slashes around this pattern must occur in the text too; remove them and any flags, and write (?i) in front to ignore case")
+		}
 		return re
 	}
 	starts := func(prefixes ...string) bool {
@@ -40,6 +43,17 @@ func (r *reader) regex(pattern string, n *header.Node) *syntax.Regexp {
 		r.errorf(n.Position, "the pattern is not valid RE2: %s in %.60q; put a backslash before punctuation that stands for itself", bad.Code, bad.Expr)
 	}
 	return nil
+}
+
+// isLiteral reports a pattern written as in JavaScript, /a\.b/ or /a/i. A bare
+// /a/ is more likely part of a path.
+func isLiteral(pattern string) bool {
+	parts := strings.Split(strings.ReplaceAll(pattern, `\/`, `\.`), "/")
+	if len(parts) != 3 || parts[0] != "" || parts[1] == "" {
+		return false
+	}
+	flags := parts[2]
+	return strings.Trim(flags, "gim") == "" && len(flags) < 3 && (flags != "" || strings.Contains(parts[1], `\(`) || strings.Contains(parts[1], `\b`))
 }
 
 // matchesEverywhere reports whether a pattern matches on every line without
