@@ -16,6 +16,7 @@ import (
 	"pathrule/internal/knowledge"
 	"pathrule/internal/scratch"
 	"pathrule/internal/shell"
+	"pathrule/internal/wiring"
 )
 
 const (
@@ -265,4 +266,14 @@ func BenchmarkJudge(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestInstalledFilesAreSettings(t *testing.T) {
+	want := decisions{"echo {} > " + knowledge.HardeningFile: ask, "echo x > .claude/agents/tester.md": pass}
+	for _, client := range wiring.Clients() {
+		if client.ReviewerFile != "" {
+			want["echo x >> "+client.ReviewerFile] = ask
+		}
+	}
+	expect(t, project(t, "", nil), want)
 }

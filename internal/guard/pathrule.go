@@ -11,12 +11,15 @@ import (
 	"pathrule/internal/knowledge"
 )
 
-// The files and folders that switch a client's hooks on or off.
+// The files and folders that switch a client's hooks on or off, and those that keep
+// the reviewer to reading.
 const (
 	workspaceSettings = `.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
 		.cursor/hooks.json .github/hooks .github/copilot/settings.json .github/copilot/settings.local.json`
 	homeSettings = `.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
 		.cursor/hooks.json .copilot/hooks .copilot/settings.json .copilot/config.json`
+	reviewerFiles = `.claude/agents/pathrule-reviewer.md .codex/agents/pathrule-reviewer.toml
+		.cursor/agents/pathrule-reviewer.md .github/agents/pathrule-reviewer.agent.md`
 	systemSettings = `/etc/claude-code/managed-settings.json /etc/codex/requirements.toml /etc/cursor/hooks.json`
 )
 
@@ -43,7 +46,8 @@ func (j *judge) findLandmarks() []landmark {
 		return marks
 	}
 	add(knowledge.GuardSettings, j.Root, knowledge.ConfigFile)
-	for name := range strings.FieldsSeq(workspaceSettings) {
+	add(knowledge.GuardSettings, j.Root, knowledge.HardeningFile)
+	for name := range strings.FieldsSeq(workspaceSettings + " " + reviewerFiles) {
 		add(knowledge.GuardSettings, j.Root, name)
 	}
 	for name := range strings.FieldsSeq(systemSettings) {
