@@ -33,6 +33,8 @@ func printerRow(name string) (p program, ok bool) {
 		p = program{valued: "p suffix", run: (*analyzer).mktemp}
 	case "ls":
 		p = program{valued: "I w ignore", run: (*analyzer).ls}
+	case "printenv":
+		p.run = (*analyzer).printEnv
 	case "tr":
 		p.run = (*analyzer).tr
 	default:
@@ -45,8 +47,10 @@ func printerRow(name string) (p program, ok bool) {
 func (a *analyzer) verbatim(name string, args []string) (status, bool) {
 	switch name {
 	case "echo":
+		a.reveal(args)
 		return a.echo(args), true
 	case "printf":
+		a.reveal(args)
 		return a.printf(args), true
 	case "test":
 		return a.test(args), true

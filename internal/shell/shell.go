@@ -46,6 +46,7 @@ type analyzer struct {
 	holes
 	variables
 	overlay
+	loaded
 
 	env     Env
 	source  string // the text being walked, to quote from

@@ -183,7 +183,7 @@ func (a *analyzer) assign(as *syntax.Assign) {
 		a.setList(name, list)
 		return
 	}
-	value := a.literal(as.Value)
+	value := a.pick(as.Value)
 	if as.Index != nil {
 		list := slices.Clone(old.values())
 		if i, ok := a.arithmetic(as.Index); ok && i >= 0 && i < len(list) && !as.Append {

@@ -110,6 +110,8 @@ func (a *analyzer) unwrap(w wrapper, args []string) status {
 			a.chdir(a.folderNamed(o.value(w.chdir)))
 		}
 		switch {
+		case idle && programName(args[0]) == "env":
+			return a.printEnv(options{})
 		case idle:
 			return a.opaque()
 		case o.has(w.script):
