@@ -34,6 +34,17 @@ func (a *analyzer) touch(o options) status {
 	return likely
 }
 
+func (a *analyzer) truncate(o options) status {
+	for _, name := range o.operands {
+		if o.value("s size") == "0" {
+			a.open(name, false)(&stream{})
+		} else {
+			a.apply(writes, name)
+		}
+	}
+	return likely
+}
+
 func (a *analyzer) dd(o options) status {
 	for _, operand := range o.operands {
 		if name, ok := strings.CutPrefix(operand, "if="); ok {
@@ -185,7 +196,7 @@ func (a *analyzer) rsync(o options) status {
 		return a.opaque()
 	}
 	last := len(o.operands) - 1
-	target := o.operands[last]
+	target, exclude := o.operands[last], a.excluded(o)
 	for _, from := range o.operands[:last] {
 		to := target
 		if !strings.HasSuffix(from, "/") && (a.stat(a.locate(from)) == folder || a.stat(a.locate(to)) == folder || strings.HasSuffix(to, "/")) {
@@ -193,18 +204,18 @@ func (a *analyzer) rsync(o options) status {
 		}
 		if !isRemote(target) && o.has("delete delete-before delete-after delete-during del") {
 			for _, e := range a.list(a.locate(to)) {
-				if a.lstat(a.locate(from+"/"+e.name)) == missing && !slices.Contains(o.values("exclude"), e.name) {
+				if a.lstat(a.locate(from+"/"+e.name)) == missing && !slices.Contains(exclude, e.name) {
 					a.remove(to+"/"+e.name, true)
 				}
 			}
 		}
 		switch {
 		case isRemote(target):
-			a.send(from, o.values("exclude"))
+			a.send(from, exclude)
 		case isRemote(from):
 			a.apply(edits, to)
-		case o.has("exclude"):
-			a.send(from, o.values("exclude"))
+		case len(exclude) > 0:
+			a.send(from, exclude)
 			a.apply(edits, to)
 		default:
 			a.transfer(action.Copy, from, to)
@@ -214,6 +225,21 @@ func (a *analyzer) rsync(o options) status {
 		}
 	}
 	return a.opaque()
+}
+
+// excluded lists the patterns that rsync or tar leaves out, given or in a file.
+func (a *analyzer) excluded(o options) []string {
+	patterns, files := o.values("exclude"), o.values("exclude-from")
+	if o.has("exclude-vcs-ignores") || slices.Contains(o.values("f filter"), ":- .gitignore") {
+		files = append(files, ".gitignore")
+	}
+	for _, file := range files {
+		for _, line := range splitLines(a.content(file).text()) {
+			a.spend(1)
+			patterns = append(patterns, strings.TrimSpace(line))
+		}
+	}
+	return patterns
 }
 
 // send reports that a file, or a folder but for some names, is packed or uploaded.

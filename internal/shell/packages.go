@@ -20,6 +20,9 @@ func (a *analyzer) packageManager(args []string) status {
 		return a.node(args)
 	}
 	a.started(args)
+	if manager == "yarn" && verb == "workspace" && len(rest) > 1 {
+		o.flags, verb, rest = append(o.flags, flag{"workspace", rest[0]}), rest[1], rest[2:]
+	}
 	explicit := listed("run run-script rum urn", verb)
 	if explicit || manager == "npm" {
 		more := parseLeading(rest, valued)
@@ -36,7 +39,7 @@ func (a *analyzer) packageManager(args []string) status {
 	}
 	dir := orHere(o.values("C prefix dir cwd"))[0]
 	if member := o.value("w workspace F filter"); member != "" {
-		if dir = member; a.stat(a.locate(dir)) != folder {
+		if dir = a.memberNamed(member); dir == "" {
 			return a.unresolved()
 		}
 	}
@@ -68,6 +71,35 @@ func (a *analyzer) packageManager(args []string) status {
 	})
 }
 
+// manifest is what matters of a package.json.
+type manifest struct {
+	Name    string
+	Scripts map[string]any
+}
+
+// manifestAt returns an empty manifest for a file that is not one.
+func (a *analyzer) manifestAt(path string) (m manifest) {
+	text := a.content(path).text()
+	a.spend(len(text) / 32)
+	_ = json.Unmarshal([]byte(text), &m)
+	return m
+}
+
+// memberNamed returns the folder of a monorepo's package, given that or its name, or "".
+func (a *analyzer) memberNamed(name string) string {
+	if a.stat(a.locate(name)) == folder {
+		return name
+	}
+	for _, glob := range []string{"*/package.json", "!(node_modules)/*/package.json"} {
+		for _, path := range a.glob(glob, false) {
+			if a.manifestAt(path).Name == name {
+				return filepath.Dir(path)
+			}
+		}
+	}
+	return ""
+}
+
 // packageScripts follows scripts of the nearest package.json. The second name
 // is the main one: it gets args, and the result says whether it exists.
 func (a *analyzer) packageScripts(args []string, names ...string) bool {
@@ -83,21 +115,16 @@ func (a *analyzer) packageScripts(args []string, names ...string) bool {
 	}
 	path := filepath.Join(dir, "package.json")
 	installed := a.find(path).origin != ""
-	text := a.content(path).text()
-	a.spend(len(text) / 32)
-	var manifest struct{ Scripts map[string]any }
-	if json.Unmarshal([]byte(text), &manifest) != nil {
-		return false
-	}
+	scripts := a.manifestAt(path).Scripts
 	for i, name := range names {
-		if script, ok := manifest.Scripts[name].(string); ok {
+		if script, ok := scripts[name].(string); ok {
 			if i == 1 {
 				script = strings.TrimSpace(script + " " + quoteAll(args))
 			}
 			a.within(dir, func() status { return a.childShell(path+" "+name, script, installed, nil) })
 		}
 	}
-	return manifest.Scripts[names[1]] != nil
+	return scripts[names[1]] != nil
 }
 
 // runAll follows npm-run-all and its like, whose operands name scripts.

@@ -147,7 +147,7 @@ func fileRow(name string) (p program, ok bool) {
 	case "touch":
 		p = program{valued: "d t r date reference", run: (*analyzer).touch}
 	case "truncate":
-		p = program{operands: writes, valued: "s r size reference"}
+		p = program{valued: "s r size reference", run: (*analyzer).truncate}
 	case "tee", "sponge":
 		p = program{run: (*analyzer).tee}
 	case "dd":
@@ -155,7 +155,7 @@ func fileRow(name string) (p program, ok bool) {
 	case "chmod", "chown", "chgrp", "chattr":
 		p = program{operands: touches, leading: true, leadingFlag: "reference r w x i"}
 	case "tar", "bsdtar":
-		p = program{valued: "f C T X file directory exclude files-from strip-components transform", run: (*analyzer).tar}
+		p = program{valued: "f C T X file directory exclude exclude-from files-from strip-components transform", run: (*analyzer).tar}
 	case "zip":
 		p = program{valued: "x i P", run: (*analyzer).zip}
 	case "unzip":

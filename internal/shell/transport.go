@@ -81,9 +81,10 @@ func (a *analyzer) tar(o options) status {
 	switch {
 	case o.has("c r u create append update"):
 		a.apply(writes, archive)
+		exclude := a.excluded(o)
 		a.within(dir, func() status {
 			for _, name := range o.operands {
-				if a.send(name, o.values("exclude")); o.has("remove-files") {
+				if a.send(name, exclude); o.has("remove-files") {
 					a.remove(name, true)
 				}
 			}
