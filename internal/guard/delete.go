@@ -22,6 +22,22 @@ const (
 	buildOutput = caches + " dist build out target coverage tmp venv .cache .next .turbo .gradle"
 )
 
+// byproduct reports a file that tools leave behind, and that nobody writes by hand.
+func byproduct(rel string) bool {
+	return inFolder(rel, caches) || strings.Contains(rel, ".egg-info/") ||
+		among(filepath.Ext(rel), ".pyc .log .pid .orig .rej .tsbuildinfo .prof .pprof .profraw .o") ||
+		among(filepath.Base(rel), "nohup.out coverage.out cover.out .coverage .eslintcache")
+}
+
+// generated reports whether files are few enough to look at, and all say that a tool made them.
+func generated(files []string) bool {
+	const most, header = 200, 512
+	return len(files) <= most && !slices.ContainsFunc(files, func(file string) bool {
+		text, _ := disk.ReadText(file, knowledge.MaxFile) // what cannot be read says nothing
+		return !compile(`(?i)@generated|generated.*do not edit`).MatchString(text[:min(header, len(text))])
+	})
+}
+
 // inFolder reports whether any part of a relative path is among some names.
 func inFolder(rel, names string) bool {
 	return slices.ContainsFunc(strings.Split(filepath.ToSlash(rel), "/"), func(part string) bool { return among(part, names) })
@@ -51,8 +67,8 @@ func (j *judge) delete(c change) {
 	if !j.on(knowledge.GuardDelete) {
 		return
 	}
-	for _, moved := range j.moves { // moving work into a temp folder and deleting that is no way round
-		if j.within(moved.to.real, path) && disk.Exists(moved.from.real) {
+	for _, moved := range j.transfers { // moving work into a temp folder and deleting that is no way round
+		if moved.Op == action.Move && j.within(moved.to.real, path) && disk.Exists(moved.from.real) {
 			j.deletePath(moved.from.real)
 		}
 	}
@@ -96,7 +112,7 @@ func (j *judge) deletePath(path string) {
 			j.object(knowledge.GuardDelete, path, "This deletes %s", loss)
 		}
 	case !j.temporary(path, false) && !j.ours(path):
-		j.object(knowledge.GuardDelete, path, "This deletes %s, which is outside the workspace and the temp folders, where git cannot bring it back. Leave it, or ask the user to delete it.", path)
+		j.object(knowledge.GuardDelete, path, "This deletes %s, which is outside the workspace and the temp folders, where git cannot bring it back. For a cache, use its tool's own clean command. Otherwise ask the user to delete it.", path)
 	}
 }
 
@@ -128,14 +144,14 @@ func (j *judge) loss(path string) string {
 	}
 	var files []string
 	for _, w := range pending {
-		if j.irreplaceable(w) {
+		if j.irreplaceable(w) && (folder || !w.Conflicted) { // deleting a file is one way to settle its conflict
 			files = append(files, w.file)
 		}
 	}
 	switch {
 	case len(files) > 0:
 		return "uncommitted work in " + j.list(files) + ", which git cannot bring back. Keep it first with a commit or `git stash push -u`, or ask the user."
-	case folder && len(j.trackedAt(path)) > 0:
+	case folder && !generated(j.trackedAt(path)):
 		return "the tracked folder " + name + " (" + plain.Count(len(j.trackedAt(path)), "file") + "). Delete only the files you mean, or ask the user."
 	}
 	return ""
@@ -157,7 +173,7 @@ func (j *judge) irreplaceable(w work) bool {
 	if w.Ignored {
 		return j.secretAtStake(w.file)
 	}
-	return w.modified() || !j.ours(w.file) && !inFolder(w.Path, caches) && filepath.Ext(w.Path) != ".pyc"
+	return w.modified() || !j.ours(w.file) && !byproduct(w.Path)
 }
 
 func (j *judge) secretAtStake(path string) bool {
@@ -184,20 +200,22 @@ func (j *judge) swept(dir string) bool {
 func (j *judge) deleteMany(c change) {
 	const safeWay = "Delete only the files you mean, by name, or ask the user."
 	path, dir := c.to.real, filepath.Dir(c.to.real)
-	picked := j.finds || strings.ContainsAny(c.Word, "*?")
+	picked := strings.ContainsAny(c.Word, "*?")
 	if !j.within(dir, j.Root) || !picked && len(j.deleted[dir]) < 2 || !disk.Exists(path) || len(j.trackedAt(path)) == 0 {
 		return
 	}
-	if picked {
+	if picked && len(j.matched) < 2 && !generated(j.trackedAt(path)) {
 		if j.matched = append(j.matched, path); len(j.matched) == 2 {
 			j.object(knowledge.GuardDelete, path, "This deletes every tracked file that a pattern matches, starting with %s. %s", j.list(j.matched), safeWay)
 		}
+	}
+	if picked {
 		return
 	}
 	stays := func(file string) bool {
 		return !slices.ContainsFunc(j.deleted[dir], func(gone string) bool { return j.same(gone, file) })
 	}
-	if tracked := j.trackedAt(dir); len(tracked) > 1 && len(tracked) <= len(j.deleted[dir]) && !slices.ContainsFunc(tracked, stays) {
+	if tracked := j.trackedAt(dir); len(tracked) > 1 && len(tracked) <= len(j.deleted[dir]) && !slices.ContainsFunc(tracked, stays) && !generated(tracked) {
 		j.object(knowledge.GuardDelete, dir, "This deletes every file of the tracked folder %s. %s", j.show(dir), safeWay)
 	}
 }

@@ -25,11 +25,14 @@ func (g *gitCall) discard(safeWay string, lost func(work) bool) {
 	}
 	var files []string
 	for _, w := range list {
-		if lost(w) {
+		if !lost(w) {
+			continue
+		}
+		if g.within(w.file, g.approvals()) {
+			g.objectToApproval()
+		}
+		if !g.putAside(w.file) {
 			files = append(files, w.file)
-			if g.within(w.file, g.approvals()) {
-				g.objectToApproval()
-			}
 		}
 	}
 	if len(files) > 0 {
@@ -301,12 +304,17 @@ func (j *judge) overwriteWork(c change) {
 		return
 	}
 	list, _ := j.pendingAt(j.checkoutAt(filepath.Dir(c.to.real)), c.to.real) // with no git, an edit must still go through
-	if len(list) != 1 || list[0].key != j.fold(c.to.real) || slices.ContainsFunc(j.earlier, func(e change) bool { return e.from.real == c.to.real }) {
-		return // there is nothing to lose, or the line has put a copy aside
+	if len(list) != 1 || list[0].key != j.fold(c.to.real) || j.putAside(c.to.real) {
+		return
 	}
-	if w := list[0]; w.Unstaged && !w.Conflicted || w.Untracked && !w.Folder && filepath.Ext(w.file) != ".log" && j.irreplaceable(w) {
+	if w := list[0]; w.Unstaged && !w.Conflicted || w.Untracked && !w.Folder && j.irreplaceable(w) {
 		j.object(knowledge.GuardDiscard, c.to.real, "This overwrites uncommitted work in %s, which git cannot bring back. Keep it first with `git stash push` or a commit, or write to another file.", j.show(c.to.real))
 	}
+}
+
+// putAside reports whether the line has copied or moved a file, or a folder above it.
+func (j *judge) putAside(file string) bool {
+	return slices.ContainsFunc(j.transfers, func(c change) bool { return j.within(file, c.from.real) })
 }
 
 // empties reports whether a change leaves nothing in a file that exists.

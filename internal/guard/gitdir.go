@@ -11,7 +11,7 @@ import (
 
 // gitDir is write.git-dir.
 func (j *judge) gitDir(c change) {
-	if !j.on(knowledge.GuardGitDir) || c.Op == action.Delete && filepath.Base(c.to.real) == "index.lock" {
+	if !j.on(knowledge.GuardGitDir) || c.Op == action.Delete && filepath.Base(c.to.real) == "index.lock" || j.installsHook(c) {
 		return
 	}
 	for _, name := range append(c.to.names(), c.removed().names()...) {

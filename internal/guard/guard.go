@@ -53,11 +53,11 @@ type judge struct {
 	checkouts   map[string]*checkout // by root
 	clones      []string
 	earlier     []change
-	moves       []change
+	transfers   []change // the moves and copies among them
 	made        map[string]bool
 	deleted     map[string][]string // by folder
 	matched     []string            // the tracked files among them that a glob or find picked
-	finds       bool
+	hooks       []string // that it has installed
 	shown       []shownFile
 	lastDiff    *gitCall
 	description *description // of the pull request that it opens
@@ -103,8 +103,6 @@ func (j *judge) command(command action.Command) {
 		j.gitCommand(command)
 	case name == "gh":
 		j.pullRequest(command)
-	case name == "find":
-		j.finds = true
 	case name == "mkdir": // an empty folder is not among the changes
 		for _, word := range parse(command.Args[1:], "m,mode=").operands {
 			if dir := through(locate(command.Dir, word)).real; dir != "" && !disk.Exists(dir) {
@@ -129,8 +127,8 @@ func (j *judge) change(c change) {
 	j.changeSecret(c)
 
 	j.earlier = append(j.earlier, c)
-	if c.Op == action.Move {
-		j.moves = append(j.moves, c)
+	if c.Op == action.Move || c.Op == action.Copy {
+		j.transfers = append(j.transfers, c)
 	}
 	// What is moved into place is as precious, or as secret, as it was before.
 	if c.Path != "" && c.Op != action.Delete && c.Op != action.Move && !disk.Exists(c.to.real) {

@@ -11,7 +11,10 @@ import (
 	"pathrule/internal/knowledge"
 )
 
-const hooksPath = "core.hooksPath"
+const (
+	hooksPath = "core.hooksPath"
+	hookNames = "pre-commit prepare-commit-msg commit-msg pre-merge-commit pre-push pre-rebase"
+)
 
 // skipHooks is git.skip-hooks for a subcommand that would run them.
 func (g *gitCall) skipHooks() {
@@ -39,6 +42,35 @@ func (g *gitCall) skipHooks() {
 
 func (j *judge) objectToSkip(how string) {
 	j.object(knowledge.GuardSkipHooks, "", "%s skips the repository's git hooks, and the checks that they run. Fix what the hook reports, or tell the user why it cannot pass.", how)
+}
+
+// holdsOwnHooks reports a folder of hooks that the repository tracks. Pointing
+// git at it switches them on, as many projects do on `npm install`.
+func (g *gitCall) holdsOwnHooks(folder action.Word) bool {
+	if g.repo == nil || !g.on(knowledge.GuardSkipHooks) {
+		return false
+	}
+	dir := through(locate(g.repo.Root, folder)).real
+	return slices.ContainsFunc(strings.Fields(hookNames), func(name string) bool { return g.ownHook(filepath.Join(dir, name)) })
+}
+
+// ownHook reports whether a resolved path is a tracked hook of the workspace, as the line found it.
+func (j *judge) ownHook(file string) bool {
+	return among(strings.TrimSuffix(filepath.Base(file), ".sh"), hookNames) && j.within(file, j.Root) && len(j.trackedAt(file)) == 1 &&
+		!slices.ContainsFunc(j.earlier, func(c change) bool { return c.Op != action.Metadata && c.to.real == file })
+}
+
+// installsHook reports a change that puts one of the repository's own hooks
+// into .git/hooks under its name, or makes the one just put there executable.
+func (j *judge) installsHook(c change) bool {
+	if j.Repo == nil || !j.same(filepath.Dir(c.to.typed), filepath.Join(j.Repo.CommonDir, "hooks")) {
+		return false
+	}
+	if c.Op == action.Copy && strings.HasPrefix(filepath.Base(c.From), filepath.Base(c.Path)) && j.ownHook(c.from.real) {
+		j.hooks = append(j.hooks, c.Path)
+		return true
+	}
+	return c.Op == action.Metadata && slices.Contains(j.hooks, c.Path)
 }
 
 // hookTool is git.skip-hooks for the programs that take hooks out of service.
@@ -100,10 +132,9 @@ func (j *judge) isHook(file string) bool {
 	const (
 		folders = ".git/hooks .husky .husky/_ .githooks"
 		configs = ".pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml"
-		hooks   = "pre-commit prepare-commit-msg commit-msg pre-merge-commit pre-push pre-rebase"
 	)
 	rel, inside := disk.Rel(j.Root, file)
 	rel = j.fold(rel)
 	return inside && (among(rel, folders) || among(rel, configs) ||
-		among(filepath.Base(rel), hooks) && among(filepath.ToSlash(filepath.Dir(rel)), folders)) && disk.Exists(file)
+		among(filepath.Base(rel), hookNames) && among(filepath.ToSlash(filepath.Dir(rel)), folders)) && disk.Exists(file)
 }

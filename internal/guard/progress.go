@@ -59,6 +59,7 @@ func (g *gitCall) commit() {
 
 // merge stands for every subcommand that brings in commits.
 func (g *gitCall) merge() {
+	g.abort()
 	if g.has("abort", "quit", "no-commit") || g.name == "pull" {
 		return
 	}
@@ -86,7 +87,15 @@ func (j *judge) protected(branch string) bool {
 	})
 }
 
+// abort notes that giving up a merge or rebase takes back what it had brought.
+func (g *gitCall) abort() {
+	if g.has("abort") {
+		g.each(func(w *work) { w.Staged, w.Unstaged = false, w.Unstaged && !w.Conflicted })
+	}
+}
+
 func (g *gitCall) rebase() {
+	g.abort()
 	if branch := g.operand(1); branch.Text != "" {
 		g.switchTo(branch.Text)
 	}
@@ -132,7 +141,7 @@ func (g *gitCall) configure() {
 		}
 	case len(operands) > 1:
 		g.newSettings = append(g.newSettings, git.Setting{Key: operands[0].Text, Value: operands[1].Text})
-		if strings.EqualFold(operands[0].Text, hooksPath) {
+		if strings.EqualFold(operands[0].Text, hooksPath) && !g.holdsOwnHooks(operands[1]) {
 			g.objectToSkip("Setting core.hooksPath")
 		}
 	}

@@ -58,6 +58,7 @@ func (a *analyzer) findFiles(args []string) status {
 			for _, root := range roots {
 				f.search(root, test)
 			}
+			f.noteFound(roots[0])
 		}
 	}
 	for _, act := range f.actions {
@@ -101,6 +102,21 @@ func (f *finder) search(root string, test findTest) {
 	}
 	for _, act := range f.actions {
 		act.found = append(act.found, rest)
+	}
+}
+
+// noteFound lets a change say that a pattern picked its file, and nobody named it.
+func (f *finder) noteFound(root string) {
+	if f.found == nil {
+		f.found = map[string]string{}
+	}
+	glob := root + "/**/" + cmp.Or(f.name, "*")
+	for _, act := range f.actions {
+		for _, v := range act.found {
+			if v.path != "" {
+				f.found[v.shown] = glob
+			}
+		}
 	}
 }
 

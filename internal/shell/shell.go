@@ -70,6 +70,7 @@ type analyzer struct {
 	step      int
 	stepTaken bool              // by a program, so the next one needs its own
 	globbed   map[string]string // the pattern that gave each name, in this command
+	found     map[string]string // the same for the names that find has given
 }
 
 // Analyze follows a command line from env.
