@@ -65,6 +65,10 @@ func newCall(event action.Event) *call {
 }
 
 func (c *call) addChange(change action.Change) {
+	if c.removesNeighbour(change) {
+		c.home.effects.Changes = append(c.home.effects.Changes, change)
+		return
+	}
 	sites := []*site{c.siteFor(change.Path, func(string) string { return target(change) })}
 	if change.From != "" {
 		sites = append(sites, c.siteFor(change.From, disk.ResolveParent))
@@ -84,6 +88,18 @@ func (c *call) addChange(change action.Change) {
 			}
 		}
 	}
+}
+
+// removesNeighbour reports the delete of a whole other workspace, such as a
+// spent worktree or a scratch clone. Its rules go with it, so what is lost is
+// for the guards of the agent's own workspace to say.
+func (c *call) removesNeighbour(change action.Change) bool {
+	if change.Op != action.Delete || c.home == nil || !disk.IsDir(change.Path) || !disk.IsDir(c.home.store.Path(knowledge.Dir)) {
+		return false
+	}
+	found, ok := store.Open(target(change))
+	_, holdsHome := disk.Rel(target(change), c.home.store.Root)
+	return ok && found.Root == target(change) && !holdsHome
 }
 
 // siteFor returns the site that answers for an effect on an absolute path, and

@@ -93,6 +93,8 @@ func (j *judge) vital(path string) string {
 		return "the home directory"
 	case j.within(j.Root, path):
 		return "the workspace"
+	case j.Repo != nil && j.within(filepath.Dir(j.Repo.CommonDir), path):
+		return "the repository that this worktree belongs to"
 	}
 	return ""
 }
@@ -107,7 +109,7 @@ func (j *judge) expendable(dir string) bool {
 
 func (j *judge) deletePath(path string) {
 	switch {
-	case j.within(path, j.Root):
+	case j.within(path, j.Root) || j.linkedWorktree(path) && !j.temporary(path, false):
 		if loss := j.loss(path); loss != "" {
 			j.object(knowledge.GuardDelete, path, "This deletes %s", loss)
 		}
@@ -151,10 +153,29 @@ func (j *judge) loss(path string) string {
 	switch {
 	case len(files) > 0:
 		return "uncommitted work in " + j.list(files) + ", which git cannot bring back. Keep it first with a commit or `git stash push -u`, or ask the user."
-	case folder && !generated(j.trackedAt(path)):
+	case folder && !j.linkedWorktree(path) && !generated(j.trackedAt(path)):
 		return "the tracked folder " + name + " (" + plain.Count(len(j.trackedAt(path)), "file") + "). Delete only the files you mean, or ask the user."
 	}
 	return ""
+}
+
+// linkedWorktree reports the root of another working tree of this repository,
+// whose commits outlive it.
+func (j *judge) linkedWorktree(path string) bool {
+	other, ok := git.At(path)
+	return ok && j.Repo != nil && other.CommonDir == j.Repo.CommonDir && other.Dir != other.CommonDir
+}
+
+// moveAway is write.delete for a tracked folder that the line leaves in a temp folder.
+func (j *judge) moveAway(c change) {
+	if c.Op != action.Move || !j.within(c.from.real, j.Root) || j.within(c.to.real, j.Root) || !j.on(knowledge.GuardDelete) ||
+		!disk.IsDir(c.from.real) || !j.temporary(c.to.real, false) {
+		return
+	}
+	returns := slices.ContainsFunc(j.transfers, func(back change) bool { return back.from.real == c.to.real && j.within(back.to.real, j.Root) })
+	if !returns && len(j.trackedAt(c.from.real)) > 0 {
+		j.object(knowledge.GuardDelete, c.from.real, "This moves the tracked folder %s into a temp folder, which is as good as deleting it. Copy it instead, or move it back in the same command.", j.show(c.from.real))
+	}
 }
 
 // ignored answers for build output without the cost of a status, which grows

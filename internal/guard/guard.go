@@ -33,6 +33,9 @@ type Scene struct {
 func Judge(ctx context.Context, scene Scene, effects action.Effects) []action.Objection {
 	j := newJudge(ctx, scene)
 	j.follow(effects)
+	for _, c := range j.transfers {
+		j.moveAway(c)
+	}
 	return j.objections
 }
 

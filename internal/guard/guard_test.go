@@ -170,10 +170,15 @@ func TestOtherWorkingTrees(t *testing.T) {
 	r.Git("worktree", "add", "-q", "../clean", "main")
 	r.Git("worktree", "add", "-q", "dist/busy", "feature/old")
 	r.Write("dist/busy/README.md", "changed\n")
+	clone := filepath.Join(t.TempDir(), "clone")
+	r.Git("clone", "-q", ".", clone)
 	expect(t, r, decisions{
 		"git -C ../clean reset --hard": pass, "git worktree remove --force ../clean": pass, "cd ../clean && git push": ask,
-		"git -C dist/busy reset --hard": ask, "git worktree remove --force dist/busy": ask, "rm -rf dist/busy": deny,
+		"git -C dist/busy reset --hard": ask, "git worktree remove --force dist/busy": ask, "rm -rf dist/busy": ask,
+		"rm -rf ../clean": pass, "rm -rf ../clean/.pathrule": deny, "rm -rf " + filepath.ToSlash(clone): pass,
 	})
+	r.Root = filepath.Join(filepath.Dir(r.Root), "clean")
+	expect(t, r, decisions{"rm -rf ../clean": deny, "rm -rf ../project": deny})
 }
 
 func TestConflictsAndApprovalsThroughGit(t *testing.T) {

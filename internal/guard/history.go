@@ -79,6 +79,8 @@ func (g *gitCall) loseBranch(verb string, name action.Word, going []string, kept
 	switch count, err := g.onlyOn(g.checkout, append([]string{ref}, going...), kept...); {
 	case err != nil:
 		g.doubt(knowledge.GuardHistory, "This would %s the branch %s, and there is no telling whether it is merged: %v. %s", verb, name.Text, err, safeWay)
+	case verb == "delete" && g.protected(name.Text):
+		g.object(knowledge.GuardHistory, "", "This force-deletes the protected branch %s. To bring it up to date, use `git fetch origin %[1]s:%[1]s`.", name.Text)
 	case count > 0:
 		g.object(knowledge.GuardHistory, "", "This would %s the branch %s, and with it %s that no other branch, tag or remote holds. %s", verb, name.Text, plain.Count(count, "commit"), safeWay)
 	}
