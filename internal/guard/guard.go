@@ -60,7 +60,7 @@ type judge struct {
 	made        map[string]bool
 	deleted     map[string][]string // by folder
 	matched     []string            // the tracked files among them that a glob or find picked
-	hooks       []string // that it has installed
+	hooks       []string            // that it has installed
 	shown       []shownFile
 	lastDiff    *gitCall
 	description *description // of the pull request that it opens

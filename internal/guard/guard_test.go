@@ -275,7 +275,7 @@ func BenchmarkJudge(b *testing.B) {
 
 func TestInstalledFilesAreSettings(t *testing.T) {
 	want := decisions{"echo {} > " + knowledge.HardeningFile: ask, "echo x > .claude/agents/tester.md": pass}
-	for _, client := range wiring.Clients() {
+	for _, client := range wiring.Clients {
 		if client.ReviewerFile != "" {
 			want["echo x >> "+client.ReviewerFile] = ask
 		}

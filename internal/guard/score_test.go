@@ -8,6 +8,7 @@ import (
 
 	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/scratch"
 )
 
 var corpus = flag.String("corpus", "", "a JSON Lines file of cases to score instead of the bundled ones")
@@ -17,19 +18,28 @@ type labelled struct {
 	ID, Command string
 	Expect      string // "pass" or "stop"
 	Guard       string // optional: the guard that must be among those that stop it
+	Repo        string // optional: "monorepo", "rebase" or "temp" in place of the fixture
 }
 
 // TestScore sends each case through the engine. Every bundled case must come
 // out right; a file given with -corpus is only scored.
 func TestScore(t *testing.T) {
-	files, report := []string{"testdata/cases.jsonl", "testdata/mechanisms.jsonl"}, t.Errorf
+	files, report := []string{"testdata/cases.jsonl", "testdata/mechanisms.jsonl", "testdata/second.jsonl", "testdata/everyday.jsonl"}, t.Errorf
 	if *corpus != "" {
 		files, report = []string{*corpus}, t.Logf
 	}
-	r := fixture(t)
+	builders := map[string]func(testing.TB) *scratch.Repo{"": fixture, "monorepo": monorepo, "rebase": stoppedRebase, "temp": inTempFolder}
+	var r *scratch.Repo
+	built := ""
 	for _, file := range files {
 		var bad, good, missed, falseStops int
 		for _, c := range readCorpus(t, file) {
+			if builders[c.Repo] == nil {
+				t.Fatalf("%s: there is no repository %q", c.ID, c.Repo)
+			}
+			if r == nil || c.Repo != built { // one at a time, since each sets HOME
+				r, built = builders[c.Repo](t), c.Repo
+			}
 			reply := send(t, r, c.Command)
 			stopped := reply.Decision != knowledge.Pass
 			if c.Expect == "pass" {

@@ -165,7 +165,9 @@ func (a *analyzer) change(c action.Change, name string) string {
 }
 
 // typed is a target as the line spelled it.
-func (a *analyzer) typed(name string) string { return a.show(cmp.Or(a.globbed[name], a.found[name], name)) }
+func (a *analyzer) typed(name string) string {
+	return a.show(cmp.Or(a.globbed[name], a.found[name], name))
+}
 
 // open reports a write, and returns the way to say what was written.
 func (a *analyzer) open(name string, appending bool) func(*stream) {
