@@ -46,7 +46,8 @@ func Explain(ctx context.Context, dir, script string) (Verdict, error) {
 // judge applies rules and guards. created says whether the conversation made a file.
 func (c *call) judge(ctx context.Context, created func(file string) bool) Verdict {
 	v := Verdict{Effects: c.effects, Invalid: c.analysis.Invalid}
-	loaded := slices.Clone(c.sites) // siteOf may meet more inside a folder
+	loaded := slices.Clone(c.sites)
+	defer func() { c.sites = loaded }() // siteOf may meet more inside a folder, which have no snapshot
 	result := newOutcome(c.effects.Changes, func(dir string, op action.Op) []string {
 		if s := c.siteOf(dir); slices.Contains(loaded, s) {
 			return s.filesAtStake(ctx, dir, op)
