@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,15 +29,22 @@ type Store struct {
 // Open finds the workspace of a resolved, absolute path, which need not exist.
 // A git repository is a workspace even before it has a .pathrule folder.
 func Open(path string) (*Store, bool) {
-	var innermost *Store
+	var innermost, begun *Store
 	for dir := path; ; dir = filepath.Dir(dir) {
 		repo, ok := git.At(dir)
 		if ok {
-			if hasOwnFiles(dir) {
+			if isSetUp(dir) {
 				return &Store{dir, dir}, true
 			}
-			if main, linked := repo.MainRoot(); linked && hasOwnFiles(main) {
+			main, linked := repo.MainRoot()
+			switch {
+			case linked && isSetUp(main):
 				return &Store{dir, disk.Resolve(main)}, true
+			case begun != nil:
+			case hasOwnFiles(dir):
+				begun = &Store{dir, dir}
+			case linked && hasOwnFiles(main):
+				begun = &Store{dir, disk.Resolve(main)}
 			}
 			if innermost == nil {
 				innermost = &Store{dir, dir}
@@ -47,9 +55,15 @@ func Open(path string) (*Store, bool) {
 			}
 		}
 		if dir == filepath.Dir(dir) {
-			return innermost, innermost != nil
+			return cmp.Or(begun, innermost), innermost != nil
 		}
 	}
+}
+
+// isSetUp reports a .pathrule folder that a person has set up. One that only holds
+// items, which agents may write, must not displace what is in force around it.
+func isSetUp(dir string) bool {
+	return disk.Exists(filepath.Join(dir, knowledge.ConfigFile)) || disk.IsDir(filepath.Join(dir, knowledge.ApprovedDir))
 }
 
 func hasOwnFiles(dir string) bool { return disk.IsDir(filepath.Join(dir, knowledge.Dir)) }

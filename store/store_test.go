@@ -75,6 +75,19 @@ func TestOpenFindsTheWorkspaceOfAFile(t *testing.T) {
 			t.Errorf("Open(%s) = %v, want %v", path, got, want)
 		}
 	}
+	r.Write("tree/.pathrule/rules/new.md", "x")
+	r.Write("plain/.pathrule/rules/new.md", "x")
+	for _, dir := range []string{r.Path("tree"), r.Path("plain")} {
+		if got, _ := Open(dir); got.home != dir {
+			t.Errorf("with nothing in force around it, %s uses the files of %s", dir, got.home)
+		}
+	}
+	r.Write(".pathrule/approved/r.yaml", "")
+	for _, dir := range []string{r.Path("tree"), r.Path("plain")} {
+		if got, _ := Open(dir); got.home != r.Root {
+			t.Errorf("a rule written in %s displaced what is in force", dir)
+		}
+	}
 	r.Remove(".git")
 	if got, ok := Open(r.Path("a/x")); !ok || got.Root != r.Path("a") {
 		t.Errorf("outside git: %v", got)

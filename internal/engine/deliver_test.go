@@ -145,20 +145,20 @@ func TestBudget(t *testing.T) {
 		r := scratch.New(t, files)
 		event := talk{r: r}.reads("a.go")
 		event.Dir, event.Agent.Conversation = r.Root, "c"
-		var all string
+		var all strings.Builder
 		for range 30 {
 			text := Handle(t.Context(), event).Context
 			if utf8.RuneCountInString(text) > budget || recall.Quoted(text) > action.MaxReply {
 				t.Fatalf("%d characters under a budget of %d", utf8.RuneCountInString(text), budget)
 			}
-			all += text
+			all.WriteString(text)
 		}
 		for i := range 30 {
-			if n := strings.Count(all, fmt.Sprintf("Topic%02d", i)); n != 1 {
+			if n := strings.Count(all.String(), fmt.Sprintf("Topic%02d", i)); n != 1 {
 				t.Errorf("budget %d: rule %d was sent %d times", budget, i, n)
 			}
 		}
-		if !strings.Contains(all, "## Topic00") || !strings.Contains(all, "pathrule show ID") {
+		if !strings.Contains(all.String(), "## Topic00") || !strings.Contains(all, "pathrule show ID") {
 			t.Errorf("budget %d: want full texts, then titles:\n%s", budget, all)
 		}
 	}

@@ -214,6 +214,7 @@ func TestOldViolationsFollowTheirText(t *testing.T) {
 		want knowledge.Decision
 	}{
 		"deleted and added":       {rename("api/old.go", old+"// more\n", "api/new.go"), pass},
+		"turned into a folder":    {rename("api/old.go", old, "api/old.go/main.go"), pass},
 		"added twice":             {rename("api/old.go", old, "api/a.go", "api/b.go"), deny},
 		"added with one more":     {rename("api/old.go", old+"sql.Open\n", "api/new.go"), deny},
 		"an unrelated file added": {rename("api/old.go", "package other\nfunc f() { sql.Open() }\n", "api/new.go"), deny},

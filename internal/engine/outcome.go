@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"pathrule/internal/action"
 	"pathrule/internal/disk"
@@ -171,7 +172,7 @@ func constant(text string) func() (string, error) {
 // regular file, has no text to keep.
 func onDisk(file string) (string, error) {
 	text, err := disk.ReadText(file, knowledge.MaxFile)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, disk.ErrNotRegular) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, disk.ErrNotRegular) {
 		return "", nil
 	}
 	return text, err

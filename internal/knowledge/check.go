@@ -60,19 +60,19 @@ func (c Check) Equal(o Check) bool {
 
 // String gives all that the check enforces, on one line.
 func (c Check) String() string {
-	text := fmt.Sprintf("%s: %s%s", c.Kind, c.Value, strings.Join(c.Modules, ", "))
+	parts := []string{fmt.Sprintf("%s: %s%s", c.Kind, c.Value, strings.Join(c.Modules, ", "))}
 	for _, option := range [][2]string{{"in", string(c.In)}, {"unless", c.Unless}, {"when", c.When}} {
 		if option[1] != "" {
-			text += fmt.Sprintf("  %s: %s", option[0], option[1])
+			parts = append(parts, option[0]+": "+option[1])
 		}
 	}
 	if c.Fix != nil {
-		text += "  fix: " + *c.Fix
+		parts = append(parts, "fix: "+*c.Fix)
 	}
 	if c.Action == Ask {
-		text += "  action: ask"
+		parts = append(parts, "action: ask")
 	}
-	return text
+	return strings.Join(parts, "  ")
 }
 
 // Decision is what happens to a call. The greater is the stricter.

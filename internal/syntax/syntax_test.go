@@ -128,10 +128,11 @@ func TestWhileTyping(t *testing.T) {
 
 // Pieces of every sample, shuffled, reach the states that real files seldom do.
 func TestShuffledPieces(t *testing.T) {
-	var all string
+	var joined strings.Builder
 	for _, file := range slices.Concat(samples(t, "classes.txtar"), samples(t, "imports.txtar")) {
-		all += unmark(string(file.Data))
+		joined.WriteString(unmark(string(file.Data)))
 	}
+	all := joined.String()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		var text strings.Builder
