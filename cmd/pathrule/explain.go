@@ -31,6 +31,7 @@ func newExplainCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.warn(ws.Problems)
 		script, err := a.commandLine(cmd, args)
 		if err != nil {
 			return err

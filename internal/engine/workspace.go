@@ -200,11 +200,7 @@ type Node struct {
 func (ws *Workspace) Tree() []Node {
 	byPath := map[string][]*knowledge.Item{}
 	for _, item := range ws.Items {
-		nodes := item.Scope.Nodes
-		if item.Approval != nil {
-			nodes = slices.Concat(nodes, item.Approval.Scope.Nodes)
-		}
-		for _, node := range slices.Compact(slices.Sorted(slices.Values(nodes))) {
+		for _, node := range nodesOf(item) {
 			byPath[node] = append(byPath[node], item)
 		}
 	}

@@ -34,15 +34,6 @@ type Client struct {
 // Clients are the agents that run hooks.
 var Clients = []*Client{&Claude, &Codex, &Cursor, &Copilot}
 
-// Named finds a client.
-func Named(name string) (*Client, bool) {
-	i := slices.IndexFunc(Clients, func(c *Client) bool { return c.Name == name })
-	if i < 0 {
-		return nil, false
-	}
-	return Clients[i], true
-}
-
 // Handler is a command in a hook file.
 type Handler struct {
 	Type       string  `json:"type,omitempty"`
