@@ -215,7 +215,7 @@ func TestDamagedIndexGivesTheSameAnswer(t *testing.T) {
 		"a folder":  func(_ *testing.T, file string) error { os.Remove(file); return os.Mkdir(file, 0o777) },
 		"locked": func(t *testing.T, file string) error {
 			db, _ := sql.Open("sqlite", file)
-			t.Cleanup(func() { db.Close() })
+			t.Cleanup(func() { db.Close(); lockedUntil.Store(0) })
 			_, err := db.Exec("BEGIN EXCLUSIVE")
 			return err
 		},

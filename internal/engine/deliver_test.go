@@ -158,8 +158,8 @@ func TestBudget(t *testing.T) {
 				t.Errorf("budget %d: rule %d was sent %d times", budget, i, n)
 			}
 		}
-		if !strings.Contains(all.String(), "## Topic00") || !strings.Contains(all, "pathrule show ID") {
-			t.Errorf("budget %d: want full texts, then titles:\n%s", budget, all)
+		if !strings.Contains(all.String(), "## Topic00") || !strings.Contains(all.String(), "pathrule show ID") {
+			t.Errorf("budget %d: want full texts, then titles:\n%s", budget, all.String())
 		}
 	}
 }
