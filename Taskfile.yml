@@ -43,8 +43,18 @@ tasks:
       GOARCH: "{{.GOARCH | default ARCH}}"
       BINARY: bin/{{.GOOS}}-{{.GOARCH}}/pathrule
     cmds:
-      - CGO_ENABLED=0 GOOS={{.GOOS}} GOARCH={{.GOARCH}} go build -ldflags=-s -o {{.BINARY}} ./cmd/pathrule
+      - CGO_ENABLED=0 GOOS={{.GOOS}} GOARCH={{.GOARCH}} go build {{.BUILD_FLAGS}} -ldflags=-s -o {{.BINARY}} ./cmd/pathrule
+      - CGO_ENABLED=0 GOOS={{.GOOS}} GOARCH={{.GOARCH}} tools/notices.sh > {{dir .BINARY}}/ThirdPartyNotices.txt
       - node vscode-shim/package.mjs {{.GOOS}} {{.GOARCH}} {{.BINARY}} dist/pathrule-{{.GOOS}}-{{.GOARCH}}.vsix
+
+  dist:
+    desc: Build the release into dist/ - archives, VSIX files and checksums for every platform
+    cmds:
+      - rm -rf dist
+      - for: {matrix: {GOOS: [linux, darwin, windows], GOARCH: [amd64, arm64]}}
+        task: vsix
+        vars: {GOOS: "{{.ITEM.GOOS}}", GOARCH: "{{.ITEM.GOARCH}}", BUILD_FLAGS: -trimpath}
+      - go run ./tools/dist dist bin {linux,darwin,windows}-{amd64,arm64}
 
   rules:
     desc: Hold this repository to its own rules in .pathrule/
