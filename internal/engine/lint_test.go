@@ -207,6 +207,7 @@ func TestLintLayout(t *testing.T) {
 	r.Write("web/.pathrule/config.yaml", "")
 	r.Write("web/.pathrule/rules/a.md", "text")
 	r.Write("own/.pathrule/rules/a.md", "text")
+	r.Write("own/.pathrule/config.yaml", "")
 	r.Git("init", "-q", "own")
 	wantFlaws(t, r,
 		"approved/a.yml:1 warning stray: enforces nothing",
