@@ -102,6 +102,9 @@ func findTerms(ctx context.Context, conn *sql.Conn, terms []words.Term) (map[int
 		if term.Prefix {
 			phrase += "*"
 		}
+		if term.Kin != nil {
+			phrase = `("` + strings.Join(term.Kin, `" OR "`) + `")`
+		}
 		for place, query := range []string{words.InBody: phrase, words.InTitle: "title:" + phrase} {
 			if query == "" {
 				continue

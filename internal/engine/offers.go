@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -55,10 +56,14 @@ func isLow(item *knowledge.Item) bool {
 	return item.Kind == knowledge.Rule && item.Priority == knowledge.Low
 }
 
+func isHigh(item *knowledge.Item) bool {
+	return item.Kind == knowledge.Rule && item.Priority == knowledge.High
+}
+
 // offerStart offers the high rules and the skills of the start directory.
 func (ws *Workspace) offerStart(o *offers, dir string) {
 	for _, a := range ws.covering(dir) {
-		if a.Kind == knowledge.Skill || a.Kind == knowledge.Rule && a.Priority == knowledge.High {
+		if a.Kind == knowledge.Skill || isHigh(a.Item) {
 			o.add(recall.Offer{Item: a.Item, Node: a.Node, Why: a.Why()})
 		}
 	}
@@ -82,24 +87,23 @@ func untouched(*knowledge.Item) bool { return false }
 // matches its words. dir is the absolute folder in which it was typed.
 func (ws *Workspace) offerPrompt(ctx context.Context, o *offers, dir, prompt string) error {
 	const nearMisses = 3 // kept so that a preview can say why they stay out
-	matches, err := ws.match(ctx, words.Terms(prompt))
+	paths, rest := ws.namedPaths(dir, prompt)
+	matches, err := ws.match(ctx, words.Terms(rest))
 	if err != nil {
 		return err
 	}
+	evidence := make(map[string]float64, len(matches))
 	missed := 0
 	matches = slices.DeleteFunc(matches, func(m recall.Match) bool {
-		if !m.Fits {
+		if evidence[m.Source] = m.Evidence; !m.Fits {
 			missed++
 		}
 		return !m.Fits && missed > nearMisses
 	})
-	paths := ws.namedPaths(dir, prompt)
 	if ws, err = ws.with(ctx, paths, sourcesOf(matches)); err != nil {
 		return err
 	}
-	for _, path := range paths {
-		ws.offerPath(o, path, untouched)
-	}
+	ws.offerNamed(o, paths, evidence)
 	for _, m := range matches {
 		item := ws.holder(m.Source)
 		if item == nil {
@@ -114,6 +118,36 @@ func (ws *Workspace) offerPrompt(ctx context.Context, o *offers, dir, prompt str
 		o.add(offer)
 	}
 	return nil
+}
+
+// offerNamed offers what applies at the paths that a prompt names. That is a
+// guess at the work to come, and a contact brings the rest, so beyond the high
+// rules it takes a few: those with the most evidence by source, then the nearest.
+func (ws *Workspace) offerNamed(o *offers, paths []string, evidence map[string]float64) {
+	const most = 6
+	var named offers
+	for _, path := range paths {
+		ws.offerPath(&named, path, untouched)
+	}
+	// A word or so in common is chance, and says less than a nearer node.
+	strength := func(offer recall.Offer) int { return int(evidence[offer.Source]) }
+	recall.Order(named.list)
+	slices.SortStableFunc(named.list, func(a, b recall.Offer) int {
+		return cmp.Or(strength(b)-strength(a), len(b.Node)-len(a.Node), cmp.Compare(evidence[b.Source], evidence[a.Source]))
+	})
+	taken := 0
+	for _, offer := range named.list {
+		switch {
+		case offer.Form == recall.LeftOut || offer.Kind == knowledge.Skill || isHigh(offer.Item) || offer.Approval != nil:
+		case offer.Kind == knowledge.Memory && offer.Node == knowledge.Root && len(offer.Scope.Globs) == 0:
+			offer.Form, offer.Why = recall.LeftOut, "a note on the whole project, so it waits for a match or a contact"
+		case taken == most:
+			offer.Form, offer.Why = recall.LeftOut, offer.Why+", but the prompt only names that path, so it waits for a contact"
+		default:
+			taken++
+		}
+		o.add(offer)
+	}
 }
 
 func sourcesOf(matches []recall.Match) []string {
@@ -147,13 +181,14 @@ func (ws *Workspace) holder(source string) *knowledge.Item {
 }
 
 // namedPaths finds the workspace's files and folders in a prompt: those that
-// exist, and new files in a folder that does.
-func (ws *Workspace) namedPaths(dir, prompt string) []string {
+// exist, and new files in a folder that does. In rest, each is cut to its last
+// name, since the folders' names would match every item that lives there.
+func (ws *Workspace) namedPaths(dir, prompt string) (paths []string, rest string) {
 	const mostTried, mostNamed, longest = 200, 20, 1024
-	var paths []string
+	var cuts []string
 	tried := 0
-	for word := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;<>|“”‘’", r) }) {
-		word = strings.ReplaceAll(word, `\`, "/")
+	for typed := range strings.FieldsFuncSeq(prompt, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;<>|“”‘’", r) }) {
+		word := strings.ReplaceAll(typed, `\`, "/")
 		if len(word) > longest || strings.Contains(word, "://") || !strings.ContainsAny(strings.TrimRight(word, "."), "/.@") {
 			continue
 		}
@@ -161,10 +196,11 @@ func (ws *Workspace) namedPaths(dir, prompt string) []string {
 			break
 		}
 		if path, ok := ws.named(dir, word); ok && !slices.Contains(paths, path) {
-			paths = append(paths, path)
+			name := filepath.Base(path)
+			paths, cuts = append(paths, path), append(cuts, typed, cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name))
 		}
 	}
-	return paths
+	return paths, strings.NewReplacer(cuts...).Replace(prompt)
 }
 
 func (ws *Workspace) named(dir, word string) (string, bool) {

@@ -59,7 +59,8 @@ func Quoted(text string) int {
 }
 
 const (
-	opening     = "pathrule: this team's rules and notes for your work. Follow the rules; one marked \"in force\" is also checked by a hook."
+	opening     = "pathrule: this team's rules and notes for your work."
+	aboutRules  = " Follow the rules; one marked \"in force\" is also checked by a hook."
 	titlesLabel = "\n\nAlso relevant (read one with `pathrule show ID`):"
 	skillsLabel = "\n\nSkills, as when -> skill (open one with `pathrule show NAME`, and follow it):"
 	mapLabel    = "\n\nMore arrives as you touch these paths, or with `pathrule context PATH`: "
@@ -70,7 +71,7 @@ const (
 // is the map of the nodes, or "".
 func Compose(offers []Offer, places string, room Budget) string {
 	Order(offers)
-	room = room.without(opening)
+	room = room.without(opening + aboutRules)
 	// Full texts must leave room for what only goes by name.
 	named := 0
 	for _, offer := range offers {
@@ -116,6 +117,9 @@ func Compose(offers []Offer, places string, room Budget) string {
 	}
 	if text == "" {
 		return ""
+	}
+	if slices.ContainsFunc(offers, func(o Offer) bool { return o.Kind == knowledge.Rule && o.Form != LeftOut }) {
+		return opening + aboutRules + text
 	}
 	return opening + text
 }

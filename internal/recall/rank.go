@@ -16,6 +16,7 @@ import (
 const (
 	titleWeight  = 1.6
 	pairWeight   = 0.5
+	kinWeight    = 0.8
 	commonWeight = 0.2
 	// A word that no item holds says that the prompt is about something else,
 	// though less surely, since it may be a synonym.
@@ -25,10 +26,14 @@ const (
 	// smoothing keeps rarity meaningful in a workspace of a few items.
 	smoothing = 40
 
-	leastEvidence = 1.3  // more than one word by itself in a body
-	leastShare    = 0.3  // of all that the prompt says
-	longPrompt    = 7.0  // no item answers more of a prompt than this
-	nearBest      = 0.65 // of the best match
+	leastEvidence = 1.3 // more than one word by itself in a body
+	leastShare    = 0.3 // of all that the prompt says
+	loneShare     = 0.7 // of that, for a match on one word
+	longPrompt    = 6.0 // no item answers more of a prompt than this
+	leastFurther  = 1.0 // for any match but the best
+	runnersUp     = 3   // places, counting the best
+	runnerUp      = 0.5 // of the best match, in one of those places
+	nearBest      = 0.8 // of the best match, in a later place
 	mostMatches   = 5
 )
 
@@ -45,15 +50,18 @@ type Match struct {
 
 // Rank orders the hits for a query over a number of items, the best first.
 func Rank(terms []words.Term, hits []words.Hit, items int) []Match {
-	weights, said := weigh(terms, hits, items)
+	senses := sensesOf(terms, hits)
+	weights, said := weigh(terms, senses, hits, items)
 	matches := make([]Match, len(hits))
 	for i, hit := range hits {
 		m := Match{Source: hit.Source, shares: make([]float64, len(terms))}
 		body := min(1, math.Sqrt(usualLength/float64(max(hit.Length, 1))))
 		for t, place := range hit.Places {
-			m.shares[t] = weights[t] * [...]float64{words.Absent: 0, words.InBody: body, words.InTitle: titleWeight}[place]
-			m.Evidence += m.shares[t]
-			if place != words.Absent && len(terms[t].Words) == 1 {
+			share := weights[t] * [...]float64{words.Absent: 0, words.InBody: body, words.InTitle: titleWeight}[place]
+			m.shares[senses[t]] = max(m.shares[senses[t]], share)
+		}
+		for t, share := range m.shares {
+			if m.Evidence += share; share > 0 && len(terms[t].Words) == 1 {
 				m.Words = append(m.Words, terms[t].Words[0])
 			}
 		}
@@ -62,30 +70,67 @@ func Rank(terms []words.Term, hits []words.Hit, items int) []Match {
 	slices.SortFunc(matches, func(a, b Match) int {
 		return cmp.Or(cmp.Compare(b.Evidence, a.Evidence), strings.Compare(a.Source, b.Source))
 	})
-	markFitting(matches, max(leastEvidence, leastShare*min(said, longPrompt)), len(terms))
+	enough := max(leastEvidence, leastShare*min(said, longPrompt))
+	// If the best fits, the prompt is about the team's knowledge.
+	if len(matches) > 0 && matches[0].Evidence >= enough && !matches[0].byChance(said) {
+		markFitting(matches, enough, len(terms))
+	}
 	return matches
 }
 
-// weigh gives each term a weight by its rarity, and sums what the query says.
-func weigh(terms []words.Term, hits []words.Hit, items int) (weights []float64, said float64) {
-	weights = make([]float64, len(terms))
+// byChance reports a match that rests on one word of a prompt that says much else.
+func (m Match) byChance(said float64) bool {
+	strongest := slices.Max(m.shares)
+	return m.Evidence-strongest <= commonWeight && strongest < loneShare*said
+}
+
+// sensesOf gives, for each term, the first that means the same: the word that
+// it stands in for, or another form of it. A sense counts once in an item.
+func sensesOf(terms []words.Term, hits []words.Hit) []int {
+	const stem = 3
+	senses := make([]int, len(terms))
 	for t, term := range terms {
-		holders := 0
-		for _, hit := range hits {
-			if hit.Places[t] != words.Absent {
-				holders++
+		senses[t] = t
+		for u, other := range terms[:t] {
+			a, b := term.String(), other.String()
+			// The index alone knows the stems, and finds the same items for one.
+			inflected := len(term.Words)+len(other.Words) == 2 && len(a) >= stem && strings.HasPrefix(b, a[:stem]) &&
+				holders(hits, t) > 0 && !slices.ContainsFunc(hits, func(hit words.Hit) bool { return hit.Places[t] != hit.Places[u] })
+			if a == b || inflected {
+				senses[t] = senses[u]
+				break
 			}
 		}
+	}
+	return senses
+}
+
+func holders(hits []words.Hit, term int) (count int) {
+	for _, hit := range hits {
+		if hit.Places[term] != words.Absent {
+			count++
+		}
+	}
+	return count
+}
+
+// weigh gives each term a weight by its rarity, and sums what the query says.
+func weigh(terms []words.Term, senses []int, hits []words.Hit, items int) (weights []float64, said float64) {
+	weights = make([]float64, len(terms))
+	for t, term := range terms {
 		weight := unknownWeight
-		if all := float64(items + smoothing); holders > 0 {
-			weight = math.Log(all/float64(holders)) / math.Log(all)
+		if all, held := float64(items+smoothing), holders(hits, t); held > 0 {
+			weight = math.Log(all/float64(held)) / math.Log(all)
 		}
 		if term.Common {
 			weight *= commonWeight
 		}
-		if len(term.Words) > 1 {
+		switch {
+		case term.Kin != nil:
+			weight *= kinWeight
+		case len(term.Words) > 1:
 			weight *= pairWeight
-		} else {
+		case senses[t] == t:
 			said += weight
 		}
 		weights[t] = weight
@@ -93,14 +138,14 @@ func weigh(terms []words.Term, hits []words.Hit, items int) (weights []float64, 
 	return weights, said
 }
 
-// markFitting takes the best match and those near it. A prompt may have a
-// second subject, so it also takes what has enough evidence in other words.
+// markFitting takes the best match and, since a miss costs more than a stray,
+// the runners-up, those near the best, and those of a second subject.
 func markFitting(matches []Match, enough float64, terms int) {
 	answered := make([]bool, terms)
 	taken := 0
 	for i := range matches {
 		m := &matches[i]
-		if m.Evidence < enough || taken == mostMatches {
+		if m.Evidence < leastFurther || taken == mostMatches {
 			return
 		}
 		fresh := 0.0
@@ -109,7 +154,11 @@ func markFitting(matches []Match, enough float64, terms int) {
 				fresh += share
 			}
 		}
-		if m.Fits = m.Evidence >= nearBest*matches[0].Evidence || fresh >= enough; m.Fits {
+		near := nearBest
+		if i < runnersUp {
+			near = runnerUp
+		}
+		if m.Fits = m.Evidence >= near*matches[0].Evidence || fresh >= enough; m.Fits {
 			taken++
 			for t, share := range m.shares {
 				answered[t] = answered[t] || share > 0

@@ -2,6 +2,7 @@ package words
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,8 +24,16 @@ func TestSplit(t *testing.T) {
 }
 
 func TestTerms(t *testing.T) {
-	terms := Terms("Why is the refundWindow changing in the refund?")
+	terms := slices.DeleteFunc(Terms("Why is the refundWindow changing in the refund?"), func(t Term) bool { return t.Kin != nil })
 	if got := fmt.Sprint(terms); got != "[refund window changing refund window window changing]" || terms[0].Common || !terms[2].Common {
 		t.Errorf("got %#v", terms)
+	}
+}
+
+func TestKin(t *testing.T) {
+	for text, want := range map[string]string{"shutting down": "shutdown", "web socket": "websocket", "the DBs": "database", "it hangs": "stuck"} {
+		if !slices.ContainsFunc(Terms(text), func(t Term) bool { return slices.Contains(t.Kin, want) }) {
+			t.Errorf("%q does not look for %q", text, want)
+		}
 	}
 }
