@@ -41,7 +41,7 @@ func TestReviewer(t *testing.T) {
 	} {
 		check(deny, action.Action{Script: script})
 	}
-	for tool, want := range (decisions{"pathrule/get_context": pass, "pathrule/check": pass, "pathrule/write_rule": deny, "other/read": deny, "pathrule-x/read": deny, "PowerShell": deny}) {
+	for tool, want := range (decisions{"pathrule/get_context": pass, "pathrule/get_context with deep": deny, "pathrule/check": pass, "pathrule/write_rule": deny, "other/read": deny, "pathrule-x/read": deny, "PowerShell": deny}) {
 		check(want, action.Action{Opaque: tool})
 	}
 	check(pass, action.Action{Effects: action.Effects{Reads: []action.Read{{Path: r.Path("README.md"), Exposes: true}}}})

@@ -64,7 +64,7 @@ func claudeAction(t tool) action.Action {
 		return powerShell()
 	}
 	if name, ok := strings.CutPrefix(t.name, "mcp__"); ok {
-		return mcp(name, "__")
+		return t.mcp(name, "__")
 	}
 	return action.Action{}
 }

@@ -25,7 +25,7 @@ func (c codex) event() action.Event {
 
 func (c codex) action(t tool) action.Action {
 	if name, ok := strings.CutPrefix(t.name, "mcp__"); ok {
-		return mcp(name, "__")
+		return t.mcp(name, "__")
 	}
 	if c.flag("tool_target_is_remote") { // this disk says nothing about its files
 		return action.Action{Opaque: "remote " + t.name}

@@ -93,10 +93,10 @@ func copilotAction(t tool) action.Action {
 		return powerShell()
 	}
 	if name, ok := strings.CutPrefix(t.name, "mcp_"); ok {
-		return mcp(name, "_")
+		return t.mcp(name, "_")
 	}
 	if strings.Contains(t.name, "-") {
-		return mcp(t.name, "-")
+		return t.mcp(t.name, "-")
 	}
 	if slices.Contains([]string{"write_bash", "run_task", "create_and_run_task", "run_notebook_cell", "run_vscode_command"}, t.name) {
 		return action.Action{Opaque: t.name}

@@ -143,6 +143,9 @@ func (t tool) nativeShell() action.Action {
 func powerShell() action.Action { return action.Action{Opaque: "PowerShell"} }
 
 // mcp names an MCP tool as "server/tool". name holds the two around separator.
-func mcp(name, separator string) action.Action {
+func (t tool) mcp(name, separator string) action.Action {
+	if strings.HasSuffix(name, "get_context") && t.flag("deep") { // it may write technology notes
+		name += " with deep"
+	}
 	return action.Action{Opaque: strings.Replace(name, separator, "/", 1)}
 }

@@ -25,6 +25,7 @@ func TestTools(t *testing.T) {
 		{"claude", "Grep", `{"pattern":"k","path":".env"}`, "", `list /r/.env {k [] [] false true}`},
 		{"claude", "Glob", `{"pattern":"src/api/**/*.go"}`, "", `list /r/src/api`},
 		{"claude", "PowerShell", `{"command":"dir"}`, "", `opaque PowerShell`},
+		{"claude", "mcp__pathrule__get_context", `{"deep": true}`, "", `opaque pathrule/get_context with deep`},
 		{"claude", "mcp__pathrule__get_context", `{}`, "", `opaque pathrule/get_context`},
 		{"cursor", "StrReplace", `{"path":"f","old_string":"a","new_string":"b"}`, "a", `edit /r/f "b"`},
 		{"cursor", "ApplyPatch", patch, "a\n", `edit /r/f "b\n"`},
