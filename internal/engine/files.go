@@ -3,7 +3,10 @@ package engine
 import (
 	"context"
 	"io/fs"
+	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pathrule/internal/disk"
@@ -27,12 +30,14 @@ func listFiles(ctx context.Context, root, dir string) ([]string, error) {
 	if err != nil {
 		return walkFiles(ctx, root, dir)
 	}
+	behind := behindLink(repo.Root)
+	names = slices.DeleteFunc(names, behind)
 	if prefix, _ := disk.Rel(root, repo.Root); prefix != "" {
 		for i, name := range names {
 			names[i] = prefix + "/" + name
 		}
 	}
-	for _, name := range nested {
+	for _, name := range slices.DeleteFunc(nested, behind) {
 		more, err := listNested(ctx, root, filepath.Join(repo.Root, name))
 		if err != nil {
 			return nil, err
@@ -40,6 +45,22 @@ func listFiles(ctx context.Context, root, dir string) ([]string, error) {
 		names = append(names, more...)
 	}
 	return names, nil
+}
+
+// behindLink tests names below a root. git goes on listing the files of a folder
+// that has become a link, which may lead out of the workspace.
+func behindLink(root string) func(name string) bool {
+	linked := map[string]bool{".": false}
+	var behind func(string) bool
+	behind = func(name string) bool {
+		dir := path.Dir(name)
+		if _, known := linked[dir]; !known {
+			info, err := os.Lstat(filepath.Join(root, dir))
+			linked[dir] = behind(dir) || err == nil && !info.IsDir()
+		}
+		return linked[dir]
+	}
+	return behind
 }
 
 // listNested lists a repository inside the workspace, unless it is a workspace itself.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -96,16 +95,7 @@ func (ws *Workspace) Examine(ctx context.Context, paths []string) (Report, error
 	if err != nil {
 		return Report{}, err
 	}
-	// git goes on listing the files of a folder that has become a link.
-	leadsOut := map[string]bool{}
-	return ws.CheckFiles(ctx, slices.DeleteFunc(slices.DeleteFunc(files, outside(paths)), func(file string) bool {
-		dir := path.Dir(file)
-		if _, known := leadsOut[dir]; !known {
-			_, inside := ws.Rel(filepath.Join(ws.Root, dir))
-			leadsOut[dir] = !inside
-		}
-		return leadsOut[dir]
-	}), nil)
+	return ws.CheckFiles(ctx, slices.DeleteFunc(files, outside(paths)), nil)
 }
 
 // ExamineText judges the text that an agent means to give a file. Skipped holds
