@@ -12,6 +12,7 @@ import (
 	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/recall"
+	"pathrule/internal/share"
 )
 
 // deliver adds to a reply what the agent should know by now and has not been
@@ -30,11 +31,11 @@ func (c *call) deliver(ctx context.Context, l listener, reply *action.Reply, ver
 			places = c.offerConversation(ctx, l, &o)
 		}
 		c.offerContacts(s, l, &o, verdict)
+		synced := sync.OnceValue(func() string { return c.loadedAgentsFile(s, l.startDir(c.Dir)) })
 		o.list = slices.DeleteFunc(o.list, func(offer recall.Offer) bool {
-			if c.loadsItself(s, offer.Item, s.startContact(offer.Item, l.startDir(c.Dir))) {
-				return true
-			}
-			return offer.Form == recall.LeftOut || l.knows(offer)
+			return offer.Form == recall.LeftOut || l.knows(offer) ||
+				c.loadsItself(s, offer.Item, s.startContact(offer.Item, l.startDir(c.Dir))) ||
+				offer.Kind == knowledge.Skill && share.Lists(synced(), offer.Item)
 		})
 		if c.Mute {
 			l.postpone(o.list)
@@ -168,6 +169,27 @@ func (c *call) loadsItself(s *site, item *knowledge.Item, contact action.Contact
 		}
 	}
 	return false
+}
+
+// loadedAgentsFile returns the text of the root's AGENTS.md, where sync lists
+// the skills, if the client loaded it on starting in an absolute folder.
+func (c *call) loadedAgentsFile(s *site, startDir string) string {
+	if _, inside := s.Rel(startDir); !inside {
+		return ""
+	}
+	text, _ := onDisk(s.Abs(share.AgentsFile))
+	for _, habit := range c.Habits {
+		if habit.On&action.AtStart == 0 || !knowledge.MatchGlob(habit.Files, share.AgentsFile) {
+			continue
+		}
+		if habit.Unless == "" || !disk.Exists(s.Abs(habit.Unless)) {
+			return text
+		}
+		if rival, _ := onDisk(s.Abs(habit.Unless)); rival == text || strings.Contains(rival, "@"+share.AgentsFile) {
+			return text
+		}
+	}
+	return ""
 }
 
 // displaced reports whether a file of a rival name, beside or above one of an

@@ -14,6 +14,7 @@ import (
 	"pathrule/internal/hook"
 	"pathrule/internal/recall"
 	"pathrule/internal/scratch"
+	"pathrule/internal/share"
 )
 
 var marks = regexp.MustCompile(`<<(\w+)>>`)
@@ -161,5 +162,49 @@ func TestBudget(t *testing.T) {
 		if !strings.Contains(all.String(), "## Topic00") || !strings.Contains(all.String(), "pathrule show ID") {
 			t.Errorf("budget %d: want full texts, then titles:\n%s", budget, all.String())
 		}
+	}
+}
+
+func TestASyncedSkillTableIsNotSentAgain(t *testing.T) {
+	start := action.Event{Moment: action.Start, Forgot: true}
+	k := knowledgeable(t)
+	ws, err := Open(t.Context(), k.r.Root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	k.r.Write("AGENTS.md", share.Block(ws.Items))
+	for _, k.client = range hook.Clients {
+		k.expect(start, "rootHigh")
+	}
+	k.client = "claude"
+	k.r.Write("CLAUDE.md", "Loaded in its place.")
+	k.expect(start, "rootHigh ship")
+	k.r.Write("CLAUDE.md", "See @AGENTS.md too.")
+	k.expect(start, "rootHigh")
+	k.r.Write(".pathrule/skills/ship/SKILL.md", headed("name: ship\ndescription: Changed since the sync <<ship>>", ""))
+	k.expect(start, "rootHigh ship")
+}
+
+func TestANamedPathDoesNotCrowdOutTheQuestion(t *testing.T) {
+	k := knowledgeable(t)
+	k.r.Write(".pathrule/memories/logo.md", "<<logo>>")
+	for i := range 20 {
+		k.r.Write(fmt.Sprintf(".pathrule/memories/n%02d.md", i), headed("path: /billing", fmt.Sprintf("<<n%02d>>", i)))
+	}
+	k.r.Write(".pathrule/memories/vat.md", headed("title: Reverse charge\npath: /tax", "<<vat>>"))
+	k.expect(prompts("Does billing/b.go handle a reverse charge?"), "rootHigh vat n00 n01 n02 n03 n04 n05 ship")
+	k.expect(k.reads("README.md"), "root logo")
+}
+
+func TestFilesBehindALinkAreNotListed(t *testing.T) {
+	r := scratch.New(t, map[string]string{"a.go": "", "api/v1/b.go": ""})
+	r.Commit("Start")
+	elsewhere := filepath.Join(t.TempDir(), "api")
+	if err := os.Rename(r.Path("api"), elsewhere); err != nil {
+		t.Fatal(err)
+	}
+	r.Symlink(elsewhere, "api")
+	if files, err := listFiles(t.Context(), r.Root, r.Root); err != nil || !slices.Equal(files, []string{"a.go", "api"}) {
+		t.Errorf("got %v, %v", files, err)
 	}
 }

@@ -37,15 +37,12 @@ func Block(items []*knowledge.Item) string {
 	files := map[string][]string{} // by scope
 	var places, skills []string
 	for _, item := range slices.SortedFunc(slices.Values(items), knowledge.Compare) {
-		where := item.Scope.String()
-		switch {
+		switch where := item.Scope.String(); {
 		case item.Format != knowledge.Own || item.Manual:
-		case item.Kind != knowledge.Skill:
-			files[where] = append(files[where], code(item.Source))
-		case where == knowledge.Root:
-			skills = append(skills, "- "+inert(cmp.Or(item.Description, item.Title))+" -> "+code(item.Source))
+		case item.Kind == knowledge.Skill:
+			skills = append(skills, skillLine(item))
 		default:
-			skills = append(skills, "- In "+code(where)+": "+inert(cmp.Or(item.Description, item.Title))+" -> "+code(item.Source))
+			files[where] = append(files[where], code(item.Source))
 		}
 	}
 	for _, where := range slices.Sorted(maps.Keys(files)) {
@@ -58,6 +55,19 @@ func Block(items []*knowledge.Item) string {
 	}
 	return native.BlockStart + "\n\n" + introduction + list("Where, and what to read:", places) +
 		list("Skills, as when -> the file to open and follow:", skills) + "\n" + native.BlockEnd + "\n"
+}
+
+func skillLine(skill *knowledge.Item) string {
+	entry := inert(cmp.Or(skill.Description, skill.Title)) + " -> " + code(skill.Source)
+	if where := skill.Scope.String(); where != knowledge.Root {
+		return "- In " + code(where) + ": " + entry
+	}
+	return "- " + entry
+}
+
+// Lists reports whether the text of AGENTS.md names a skill as it is now.
+func Lists(text string, skill *knowledge.Item) bool {
+	return strings.Contains(text, "\n"+skillLine(skill))
 }
 
 func list(label string, lines []string) string {
