@@ -208,3 +208,14 @@ func TestFilesBehindALinkAreNotListed(t *testing.T) {
 		t.Errorf("got %v, %v", files, err)
 	}
 }
+
+func TestSearchingAFolderBringsTheRulesForAllOfIt(t *testing.T) {
+	k := talk{t: t, r: scratch.New(t, map[string]string{
+		".cursor/rules/all.mdc":  headed("globs: web/**", "<<all>>"),
+		".cursor/rules/each.mdc": headed("globs: web/**/*", "<<each>>"),
+		".cursor/rules/css.mdc":  headed("globs: web/**/*.css", "<<css>>"),
+		"web/a.ts":               "",
+	})}
+	k.expect(runs("ls"), "")
+	k.expect(runs("cd web && rg x"), "all each")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/recall"
+	"pathrule/internal/shell"
 	"pathrule/internal/words"
 	"pathrule/store"
 )
@@ -42,14 +44,14 @@ func (o *offers) add(offer recall.Offer) {
 	}
 }
 
-// covering lists what an agent at a path needs. An item with globs waits for a
-// file, so that listing a folder does not bring the rules of every language.
-func (ws *Workspace) covering(path string) []Applied {
-	applied := ws.Applicable(path)
-	if !disk.IsDir(ws.Abs(path)) {
-		return applied
+// covering lists what an agent at a path needs. In a folder, that is what would
+// apply to a file of any name, so that listing it brings the rules for "web/**"
+// but not those of every language.
+func (ws *Workspace) covering(at string) []Applied {
+	if disk.IsDir(ws.Abs(at)) {
+		at = path.Join(at, shell.Unnamed)
 	}
-	return slices.DeleteFunc(applied, func(a Applied) bool { return len(a.Scope.Globs) > 0 })
+	return ws.Applicable(at)
 }
 
 func isLow(item *knowledge.Item) bool {

@@ -28,7 +28,6 @@ const (
 
 	leastEvidence = 1.3 // more than one word by itself in a body
 	leastShare    = 0.3 // of all that the prompt says
-	loneShare     = 0.7 // of that, for a match on one word
 	longPrompt    = 6.0 // no item answers more of a prompt than this
 	leastFurther  = 1.0 // for any match but the best
 	runnersUp     = 3   // places, counting the best
@@ -72,16 +71,10 @@ func Rank(terms []words.Term, hits []words.Hit, items int) []Match {
 	})
 	enough := max(leastEvidence, leastShare*min(said, longPrompt))
 	// If the best fits, the prompt is about the team's knowledge.
-	if len(matches) > 0 && matches[0].Evidence >= enough && !matches[0].byChance(said) {
+	if len(matches) > 0 && matches[0].Evidence >= enough {
 		markFitting(matches, enough, len(terms))
 	}
 	return matches
-}
-
-// byChance reports a match that rests on one word of a prompt that says much else.
-func (m Match) byChance(said float64) bool {
-	strongest := slices.Max(m.shares)
-	return m.Evidence-strongest <= commonWeight && strongest < loneShare*said
 }
 
 // sensesOf gives, for each term, the first that means the same: the word that
