@@ -54,7 +54,13 @@ type work struct {
 
 func (w work) modified() bool { return w.Staged || w.Unstaged }
 
-var errNoRepo = errors.New("its repository is not known")
+// maxCounts bounds the branches that are looked into, since each takes a run of git.
+const maxCounts = 50
+
+var (
+	errNoRepo  = errors.New("its repository is not known")
+	errTooMany = errors.New("the line names too many branches to look into")
+)
 
 // checkoutAt returns the working tree that holds a resolved path ("" if unknown).
 func (j *judge) checkoutAt(dir string) *checkout {
@@ -185,6 +191,12 @@ func (j *judge) onlyOn(c *checkout, going []string, kept ...string) (int, error)
 	refs, err := c.refs()
 	if err != nil {
 		return 0, err
+	}
+	if strings.HasPrefix(going[0], heads) && refs[going[0]] == "" {
+		return 0, nil
+	}
+	if j.counts++; j.counts > maxCounts {
+		return 0, errTooMany
 	}
 	for name, object := range refs {
 		if !slices.Contains(going, name) && name != "refs/stash" {

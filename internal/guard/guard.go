@@ -66,7 +66,7 @@ type judge struct {
 	description *description // of the pull request that it opens
 
 	// Counts of work that has a bound.
-	scripts, ignoreChecks, walked int
+	scripts, ignoreChecks, walked, counts int
 }
 
 func newJudge(ctx context.Context, scene Scene) *judge {

@@ -282,3 +282,7 @@ func TestInstalledFilesAreSettings(t *testing.T) {
 	}
 	expect(t, project(t, "", nil), want)
 }
+
+func TestManyBranches(t *testing.T) {
+	expect(t, fixture(t), decisions{"git branch -D none{1..3000}": pass, "for i in {1..3000}; do git branch -D feature/done; done": ask})
+}

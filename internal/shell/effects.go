@@ -154,13 +154,12 @@ func (a *analyzer) change(c action.Change, name string) string {
 	if irrelevant(name) {
 		return ""
 	}
-	a.spend(commandCost)
 	c.Path, _ = a.place(name)
 	if c.Op != action.Delete && c.Op != action.Move {
 		c.Path = a.through(c.Path, true)
 	}
-	c.Word, c.Step = a.typed(name), a.step
-	a.Changes = append(a.Changes, c)
+	c.Word = a.typed(name)
+	a.note(c)
 	return c.Path
 }
 
@@ -232,10 +231,9 @@ func (a *analyzer) remove(name string, recursive bool) {
 	if kind == folder && !recursive {
 		return
 	}
-	a.spend(commandCost)
-	a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: path, Word: a.typed(name), Step: a.step})
+	a.note(action.Change{Op: action.Delete, Path: path, Word: a.typed(name)})
 	if n := a.find(path); n.moved {
-		a.Changes = append(a.Changes, action.Change{Op: action.Delete, Path: n.origin, Word: a.typed(name), Step: a.step})
+		a.note(action.Change{Op: action.Delete, Path: n.origin, Word: a.typed(name)})
 	}
 	if a.doubts == 0 {
 		a.record(path, &node{})

@@ -143,8 +143,7 @@ func (a *analyzer) applyPatch(o options) status {
 	changes, err := patch.Changes(a.show(text), a.locate("."))
 	a.Unresolved = a.Unresolved || err != nil
 	for _, change := range changes {
-		change.Step = a.step
-		a.Changes = append(a.Changes, change)
+		a.note(change)
 		if change.Op == action.Write && change.Rewrite != nil && change.Path != "" {
 			after, _ := change.Rewrite("")
 			a.record(change.Path, &node{kind: regular, content: streamOf(after)})

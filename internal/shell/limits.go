@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"pathrule/internal/action"
 )
 
 // A limit ends the analysis, as a panic that Analyze recovers. Work is counted
@@ -18,6 +20,7 @@ const (
 	tooLong      limit = "more shell text than can be parsed at once (16 MiB, or less if it is all commands)"
 	tooWide      limit = "a brace expansion of more than 16,384 words"
 	tooMuchText  limit = "more than 64 MiB of expanded text"
+	tooManyFiles limit = "more than 10,000 changes to files"
 	tooManySteps limit = "more than 1,000,000 steps of shell analysis"
 )
 
@@ -28,6 +31,8 @@ const (
 	maxSource  = 16 << 20
 	maxText    = 64 << 20
 	maxSteps   = 1_000_000
+	maxChanges = 10_000
+	maxPartial = 200 // effects of each kind that are kept past a limit
 
 	// Past these, a value is unknown and the analysis goes on.
 	maxFile    = 2 << 20  // one file that is read
@@ -49,6 +54,24 @@ func (b *budget) spend(steps int) {
 	if b.steps += steps; b.steps > maxSteps {
 		panic(tooManySteps)
 	}
+}
+
+// note lists a change. Judging one costs far more than finding it.
+func (a *analyzer) note(c action.Change) {
+	if a.spend(commandCost); len(a.Changes) >= maxChanges && !a.skimming {
+		panic(tooManyFiles)
+	}
+	c.Step = a.step
+	a.Changes = append(a.Changes, c)
+}
+
+// giveUp keeps the first effects, which may still be worth a deny, and no more
+// than can be judged at once.
+func (a *analyzer) giveUp(cause limit) {
+	a.Limit = string(cause)
+	a.Reads = a.Reads[:min(maxPartial, len(a.Reads))]
+	a.Changes = a.Changes[:min(maxPartial, len(a.Changes))]
+	a.Commands = a.Commands[:min(maxPartial, len(a.Commands))]
 }
 
 // produce accounts for size bytes of text, before they are built.

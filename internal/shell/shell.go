@@ -80,7 +80,7 @@ func Analyze(script string, env Env) (result Analysis) {
 		switch cause := recover().(type) {
 		case nil:
 		case limit:
-			a.Limit = string(cause)
+			a.giveUp(cause)
 		default:
 			panic(cause)
 		}

@@ -97,6 +97,7 @@ func TestLimits(t *testing.T) {
 		"runs itself":   {"echo 'sh s' > s; sh s", true},
 		"doubling":      {"a=x; for i in {1..99}; do a=$a$a; done", true},
 		"loops":         {"for a in {1..999}; do for b in {1..999}; do ls; done; done", true},
+		"files":         {"touch f{1..16000}", true},
 		"heredoc":       {"cat > f <<'E'\n" + strings.Repeat("(((( a; b\n", 200_000) + "E", false},
 		"loop":          {"for i in {1..1000}; do echo $i >> f; done", false},
 		"chain":         {strings.Repeat("ls && ", 1000) + "ls", false},
@@ -106,6 +107,8 @@ func TestLimits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			if a := shell.Analyze(c.script, env); (a.Limit != "") != c.limited || a.Invalid != nil {
 				t.Errorf("limit %q, error %v", a.Limit, a.Invalid)
+			} else if c.limited && len(a.Commands)+len(a.Changes) > 1000 {
+				t.Errorf("%d commands and %d changes are left to judge", len(a.Commands), len(a.Changes))
 			}
 		})
 	}
