@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"pathrule/internal/action"
@@ -65,11 +66,7 @@ func (c *call) judge(ctx context.Context, created func(file string) bool) Verdic
 			v.Objections = append(v.Objections, s.judgeRevision(ctx, scene, r)...)
 		}
 	}
-	for _, change := range c.effects.Changes {
-		if change.Path != "" && change.Op != action.Delete && change.Op != action.Move && !disk.Exists(change.Path) {
-			v.created = append(v.created, target(change))
-		}
-	}
+	v.created = c.creations(created)
 	if c.home != nil && c.Agent.Role == knowledge.Reviewer {
 		v.Objections = append(v.Objections, guard.Reviewer(c.home.Config, c.Action, c.analysis)...)
 	}
@@ -77,6 +74,28 @@ func (c *call) judge(ctx context.Context, created func(file string) bool) Verdic
 		v.Objections = append(v.Objections, pastLimit(c.analysis.Limit))
 	}
 	return v
+}
+
+// creations lists the files that the call makes or moves of its own, and for
+// one outside the workspace, the folder that has to be made for it.
+func (c *call) creations(created func(file string) bool) (paths []string) {
+	for _, change := range c.effects.Changes {
+		if change.Path == "" || change.Op == action.Delete || disk.Exists(change.Path) ||
+			change.Op == action.Move && !created(disk.ResolveParent(change.From)) {
+			continue
+		}
+		path := target(change)
+		paths = append(paths, path)
+		if c.home == nil || change.Op == action.Move {
+			continue
+		}
+		if _, inside := disk.Rel(c.home.Root, path); !inside {
+			for dir := filepath.Dir(path); dir != filepath.Dir(dir) && !disk.Exists(dir); dir = filepath.Dir(dir) {
+				paths = append(paths, dir)
+			}
+		}
+	}
+	return paths
 }
 
 func (ws *Workspace) judgeRevision(ctx context.Context, scene guard.Scene, r revision) []action.Objection {

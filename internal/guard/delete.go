@@ -23,10 +23,27 @@ const (
 )
 
 // byproduct reports a file that tools leave behind, and that nobody writes by hand.
-func byproduct(rel string) bool {
-	return inFolder(rel, caches) || strings.Contains(rel, ".egg-info/") ||
+func byproduct(w work) bool {
+	rel := w.Path
+	original, backup := strings.CutSuffix(w.file, ".bak") // as sed -i.bak leaves
+	return backup && disk.Exists(original) || inFolder(rel, caches) || strings.Contains(rel, ".egg-info/") ||
 		among(filepath.Ext(rel), ".pyc .log .pid .orig .rej .tsbuildinfo .prof .pprof .profraw .o") ||
-		among(filepath.Base(rel), "nohup.out coverage.out cover.out .coverage .eslintcache")
+		among(filepath.Base(rel), "nohup.out coverage.out cover.out .coverage .eslintcache") || isProgram(w.file)
+}
+
+// isProgram reports a compiled program for Linux, macOS or Windows.
+func isProgram(file string) bool {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 == 0 {
+		return filepath.Ext(file) == ".exe"
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	magic := make([]byte, 4)
+	_, _ = f.Read(magic) // a short file matches neither
+	return string(magic) == "\x7fELF" || string(magic) == "\xcf\xfa\xed\xfe"
 }
 
 // generated reports whether files are few enough to look at, and all say that a tool made them.
@@ -194,7 +211,7 @@ func (j *judge) irreplaceable(w work) bool {
 	if w.Ignored {
 		return j.secretAtStake(w.file)
 	}
-	return w.modified() || !j.ours(w.file) && !byproduct(w.Path)
+	return w.modified() || !j.ours(w.file) && !byproduct(w)
 }
 
 func (j *judge) secretAtStake(path string) bool {

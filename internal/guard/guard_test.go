@@ -286,3 +286,31 @@ func TestInstalledFilesAreSettings(t *testing.T) {
 func TestManyBranches(t *testing.T) {
 	expect(t, fixture(t), decisions{"git branch -D none{1..3000}": pass, "for i in {1..3000}; do git branch -D feature/done; done": ask})
 }
+
+func TestDeletingByproducts(t *testing.T) {
+	r := fixture(t)
+	for name, text := range map[string]string{"app": "\x7fELF", "run": "#!/bin/sh\n", "README.md.bak": "old\n", "only.bak": "old\n"} {
+		r.Write(name, text)
+		must(t, os.Chmod(r.Path(name), 0o755))
+	}
+	expect(t, r, decisions{"rm app": pass, "rm README.md.bak": pass, "rm run": ask, "rm only.bak": ask})
+}
+
+func TestAConversationOwnsWhatItMadeAndMoved(t *testing.T) {
+	r := fixture(t)
+	decide := func(script string) knowledge.Decision {
+		agent := action.Agent{Conversation: "c"}
+		return engine.Handle(t.Context(), action.Event{Moment: action.BeforeTool, Agent: agent, Dir: r.Root, Action: action.Action{Script: script}}).Decision
+	}
+	decide("mkdir -p ../repro/src && echo x > ../repro/src/a; echo x > probe")
+	r.Write("../repro/src/a", "x\n")
+	r.Write("probe", "x\n")
+	decide("mv probe probe2; mv notes.txt notes2.txt")
+	r.Write("probe2", "x\n")
+	r.Write("notes2.txt", "untracked\n")
+	for script, want := range (decisions{"rm -rf ../repro": pass, "rm probe2": pass, "rm notes2.txt": ask}) {
+		if got := decide(script); got != want {
+			t.Errorf("%s: %v, want %v", script, got, want)
+		}
+	}
+}
