@@ -43,8 +43,11 @@ func (ws *Workspace) audit(ctx context.Context, repo *git.Repo, b baseline) (*au
 	if err != nil {
 		return nil, err
 	}
-	moves := repo.MovesSince(b.Mark, b.Head, head)
-	var committed []string
+	var moves []git.Move
+	for _, move := range repo.MovesSince(b.Mark, b.Head, head) {
+		moves = append(moves, repo.Apart(ctx, move)...)
+	}
+	var committed, merged []string
 	for _, move := range moves {
 		if move.Authored {
 			files, err := repo.Touched(ctx, move)
@@ -53,12 +56,20 @@ func (ws *Workspace) audit(ctx context.Context, repo *git.Repo, b baseline) (*au
 			}
 			committed = append(committed, files...)
 		}
+		if move.Settles { // the other side's files may be the companions of a settled one
+			files, _ := repo.Touched(ctx, git.Move{From: move.From, To: move.To})
+			merged = append(merged, files...)
+		}
 	}
 	a.companions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirty, committed))))
 	incoming := repo.Incoming(ctx)
+	sources := incoming
+	if head != b.Head && b.Head != "" { // a soft reset makes files uncommitted without changing them
+		sources = append(slices.Clone(incoming), git.Move{To: b.Head})
+	}
 	a.changed = slices.DeleteFunc(slices.Clone(a.companions), func(path string) bool {
 		was, wasDirty := b.Dirty[path]
-		return !watched(a.clauses, path) || wasDirty && was.Version == ws.version(path) || !slices.Contains(committed, path) && a.cameWith(incoming, path)
+		return !watched(a.clauses, path) || wasDirty && was.Version == ws.version(path) || !slices.Contains(committed, path) && a.cameWith(sources, path)
 	})
 
 	a.judge(ctx, state{moves: slices.Concat(moves, incoming)})
@@ -71,13 +82,13 @@ func (ws *Workspace) audit(ctx context.Context, repo *git.Repo, b baseline) (*au
 			}
 		}
 	}
-	for _, f := range owed(a.clauses, a.changed, a.companions) {
+	for _, f := range owed(a.clauses, a.changed, slices.Concat(a.companions, merged)) {
 		a.violations = append(a.violations, violation{Finding: f})
 	}
 	return a, nil
 }
 
-// cameWith reports a file that is just as an unfinished merge brought it.
+// cameWith reports a file that is just as one of these steps left it.
 func (a *audit) cameWith(incoming []git.Move, path string) bool {
 	return slices.ContainsFunc(incoming, func(move git.Move) bool {
 		theirs, _ := a.textAt(move.To, path)
@@ -183,7 +194,7 @@ func (a *audit) existed(s state, path string) bool {
 		return there && !move.Authored && !slices.ContainsFunc(s.moves, func(own git.Move) bool {
 			_, before := a.textAt(own.From, path)
 			_, after := a.textAt(own.To, path)
-			return own.Authored && after && !before
+			return own.Authored && !own.Settles && after && !before
 		})
 	})
 }

@@ -15,6 +15,9 @@ type Move struct {
 	// Authored means that a commit was made from the working tree. Any other step
 	// brings in work that existed: a pull, a merge, a rebase, a switch, a reset.
 	Authored bool
+	// Settles marks the commit that ends a merge which had stopped. It brings in
+	// work, but how the conflicts were settled comes from the working tree.
+	Settles bool
 }
 
 const maxReflog = 64 << 20
@@ -42,7 +45,7 @@ func (r *Repo) MovesSince(mark int64, from, to string) []Move {
 			continue
 		}
 		authored := strings.HasPrefix(message, "commit") && !strings.HasPrefix(message, "commit (merge)") && !strings.HasPrefix(message, "commit (cherry-pick)")
-		moves = append(moves, Move{from, commits[1], authored})
+		moves = append(moves, Move{from, commits[1], authored, strings.HasPrefix(message, "commit (merge)")})
 		from = commits[1]
 	}
 	if from != to {
@@ -74,16 +77,33 @@ func (r *Repo) Incoming(ctx context.Context) []Move {
 	return moves
 }
 
+// Apart splits a step that settles a merge into what the other side brought,
+// and the commit as the work of whoever made it. Any other step stays whole.
+func (r *Repo) Apart(ctx context.Context, move Move) []Move {
+	if !move.Settles {
+		return []Move{move}
+	}
+	base, err := r.Output(ctx, "merge-base", move.From, move.To+"^2")
+	if err != nil {
+		return []Move{move}
+	}
+	move.Authored = true
+	return []Move{{From: strings.TrimSpace(base), To: move.To + "^2"}, move}
+}
+
 // BranchTips lists the commits at which the local branches end.
 func (r *Repo) BranchTips(ctx context.Context) []string {
 	output, _ := r.Output(ctx, "for-each-ref", "--format=%(objectname)", "refs/heads")
 	return strings.Fields(output)
 }
 
-// Touched lists the files that a step changes.
+// Touched lists the files that a step changes. Of a merge that it settles,
+// those are the files that differ from both sides.
 func (r *Repo) Touched(ctx context.Context, move Move) ([]string, error) {
 	args := []string{"diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--root"}
-	if move.From != "" {
+	if move.Settles {
+		args = append(args, "-c")
+	} else if move.From != "" {
 		args = append(args, move.From)
 	}
 	output, err := r.Output(ctx, append(args, move.To, "--")...)
