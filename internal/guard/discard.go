@@ -140,7 +140,7 @@ func (g *gitCall) switchBranch() {
 		target = created
 	case g.has("detach"):
 		target = action.Word{}
-	case among(target.Text+".", ". HEAD. @."):
+	case omittedOr(target.Text, "HEAD @"):
 		return
 	case g.has("track"):
 		_, target.Text, _ = strings.Cut(target.Text, "/")
@@ -203,7 +203,7 @@ func (g *gitCall) checkOutIndex() {
 
 // apply judges "git diff | git apply -R", which is a checkout by another name.
 func (g *gitCall) apply() {
-	if g.lastDiff == nil || !g.has("reverse") || g.has("cached", "check", "stat") || !among(g.operand(0).Text+".", ". -.") {
+	if g.lastDiff == nil || !g.has("reverse") || g.has("cached", "check", "stat") || !omittedOr(g.operand(0).Text, "-") {
 		return
 	}
 	g.overwrite("", slices.DeleteFunc(slices.Clone(g.lastDiff.operands), func(word action.Word) bool { return !disk.Exists(locate(g.dir, word)) }))

@@ -31,12 +31,12 @@ func (g *gitCall) branchCommand() {
 		g.moveBranch(g.operand(0), g.operand(1))
 	default:
 		g.createBranch(g.operand(0), g.operand(1))
-		g.backedUp = g.backedUp || among(g.operand(1).Text+".", ". HEAD.")
+		g.backedUp = g.backedUp || omittedOr(g.operand(1).Text, "HEAD")
 	}
 }
 
 func (g *gitCall) createBranch(name, start action.Word) {
-	if among(start.Text+".", ". HEAD.") {
+	if omittedOr(start.Text, "HEAD") {
 		start.Text = g.head()
 	}
 	g.newBranches[name.Text] = start.Text

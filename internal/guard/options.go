@@ -149,3 +149,6 @@ func among(word, list string) bool {
 	}
 	return false
 }
+
+// omittedOr is among for a word that may also have been left out.
+func omittedOr(word, list string) bool { return word == "" || among(word, list) }

@@ -134,7 +134,7 @@ func (j *judge) pathruleCommand(command action.Command) {
 		return
 	}
 	o := parse(args, "C= h,help dry-run")
-	harmless := func(flag string) bool { return o.has(flag) && among(o.value(flag).Text+".", ". true.") }
+	harmless := func(flag string) bool { return o.has(flag) && omittedOr(o.value(flag).Text, "true") }
 	for _, name := range subcommands(args) {
 		if among(name, "approve revoke uninstall-hooks") && !harmless("help") && !harmless("dry-run") {
 			j.object(knowledge.GuardApprovals, "", "`pathrule %s` changes what is enforced, so it is a person's to run. Tell the user what you propose and ask them to run it.", name)

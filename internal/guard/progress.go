@@ -105,7 +105,7 @@ func (g *gitCall) rebase() {
 }
 
 func (g *gitCall) tag() {
-	if !g.has("delete", "list") && len(g.operands) > 0 && among(g.operand(1).Text+".", ". HEAD.") {
+	if !g.has("delete", "list") && len(g.operands) > 0 && omittedOr(g.operand(1).Text, "HEAD") {
 		g.backedUp = true
 	}
 }

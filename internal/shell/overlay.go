@@ -85,27 +85,18 @@ func (a *analyzer) find(path string) node {
 }
 
 // stat follows links. The path "" is missing.
-func (a *analyzer) stat(path string) fileKind {
-	n := a.find(a.through(path, true))
-	if n.origin == "" {
-		return n.kind
-	}
-	a.spend(diskCost)
-	info, err := os.Stat(n.origin)
-	if err != nil {
-		return missing
-	}
-	return kindOf(info.Mode())
-}
+func (a *analyzer) stat(path string) fileKind { return a.kindAt(a.through(path, true), os.Stat) }
 
 // lstat does not follow a link at the end of path.
-func (a *analyzer) lstat(path string) fileKind {
+func (a *analyzer) lstat(path string) fileKind { return a.kindAt(path, os.Lstat) }
+
+func (a *analyzer) kindAt(path string, onDisk func(string) (fs.FileInfo, error)) fileKind {
 	n := a.find(path)
 	if n.origin == "" {
 		return n.kind
 	}
 	a.spend(diskCost)
-	info, err := os.Lstat(n.origin)
+	info, err := onDisk(n.origin)
 	if err != nil {
 		return missing
 	}

@@ -50,7 +50,7 @@ func describe(a shell.Analysis, root string) string {
 		}
 	}
 	for _, c := range a.Changes {
-		effect := []string{"write", "edit", "delete", "move", "copy", "metadata"}[c.Op] + " " + name(c.Path)
+		effect := c.Op.String() + " " + name(c.Path)
 		if c.Rewrite != nil {
 			text, _ := c.Rewrite("")
 			effect += fmt.Sprintf(" %q", text)
