@@ -87,17 +87,17 @@ func (s *server) savedRule(file uri.URI) (*engine.Workspace, *knowledge.Item, er
 }
 
 // unsaved reports whether the editor shows other text than the disk has. Editors
-// drop byte order marks, even out line ends and add a final one.
+// even out line ends and add a final one.
 func (s *server) unsaved(path string) bool {
 	b, doc := s.bufferAt(path)
 	if b == nil {
 		return false
 	}
 	even := func(text string) string {
-		return strings.TrimRight(strings.ReplaceAll(disk.Text([]byte(text)), "\r\n", "\n"), "\n")
+		return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
 	}
-	saved, err := disk.Read(path, knowledge.MaxItem)
-	return err != nil || even(string(saved)) != even(doc.text)
+	saved, err := disk.ReadText(path, knowledge.MaxItem)
+	return err != nil || even(saved) != even(doc.text)
 }
 
 // listChecks leaves nothing out: it is what the person says yes to. The marks

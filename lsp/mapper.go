@@ -22,7 +22,8 @@ import (
 // A place that does not exist is taken as the nearest one that does.
 type mapper struct {
 	text   string
-	starts []int // the offset of each of the protocol's lines
+	starts []int  // the offset of each of the protocol's lines
+	hidden uint32 // units that the editor has in front of text
 }
 
 func newMapper(text string) *mapper {
@@ -32,7 +33,27 @@ func newMapper(text string) *mapper {
 			starts = append(starts, i+1)
 		}
 	}
-	return &mapper{text, starts}
+	return &mapper{text: text, starts: starts}
+}
+
+// unmarked maps the text as it is read from disk, without a byte order mark.
+// Some editors send the mark, and count it as a character.
+func (m *mapper) unmarked() *mapper {
+	text, marked := strings.CutPrefix(m.text, "\ufeff")
+	if !marked {
+		return m
+	}
+	m = newMapper(text)
+	m.hidden = 1
+	return m
+}
+
+// margin is the character at which a line's text starts.
+func (m *mapper) margin(line int) uint32 {
+	if line == 0 {
+		return m.hidden
+	}
+	return 0
 }
 
 // line returns the offsets of a line without its line end.
@@ -49,7 +70,7 @@ func (m *mapper) positionOffset(p protocol.Position) int {
 		return len(m.text)
 	}
 	start, end := m.line(int(p.Line))
-	var units uint32
+	units := m.margin(int(p.Line))
 	for i, r := range m.text[start:end] {
 		if units += uint32(utf16.RuneLen(r)); units > p.Character {
 			return start + i
@@ -64,7 +85,7 @@ func (m *mapper) offsetPosition(offset int) protocol.Position {
 		n--
 	}
 	start, end := m.line(n)
-	p := protocol.Position{Line: uint32(n)}
+	p := protocol.Position{Line: uint32(n), Character: m.margin(n)}
 	for start < end {
 		r, size := utf8.DecodeRuneInString(m.text[start:end])
 		if start += size; start > offset {

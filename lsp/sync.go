@@ -28,6 +28,7 @@ type buffer struct {
 	close context.CancelFunc
 
 	// These are under the server's mu.
+	typed    *mapper // the editor's text, to which its edits apply
 	document *document
 	root     string // of its workspace; "" if it has none
 	view     *view  // the last one taken
@@ -50,7 +51,8 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	if !item.URI.IsFile() { // an untitled buffer, or one side of a diff, is in no workspace
 		return
 	}
-	b := &buffer{path: disk.Resolve(item.URI.FsPath()), dirty: make(chan struct{}, 1), document: &document{newMapper(item.Text), item.URI, item.Version}}
+	b := &buffer{path: disk.Resolve(item.URI.FsPath()), dirty: make(chan struct{}, 1), typed: newMapper(item.Text)}
+	b.document = &document{b.typed.unmarked(), item.URI, item.Version}
 	b.root, _ = engine.RootOf(b.path)
 	b.git = engine.GitStamp(b.path)
 	b.life, b.close = context.WithCancel(s.life)
@@ -83,7 +85,7 @@ func (s *server) didChange(params *changeParams) {
 	if b == nil {
 		return
 	}
-	m := b.document.mapper
+	m := b.typed
 	for _, c := range params.ContentChanges {
 		if c.Range != nil {
 			start, end := m.rangeOffsets(*c.Range)
@@ -91,7 +93,7 @@ func (s *server) didChange(params *changeParams) {
 		}
 		m = newMapper(c.Text)
 	}
-	b.document = &document{m, params.TextDocument.URI, params.TextDocument.Version}
+	b.typed, b.document = m, &document{m.unmarked(), params.TextDocument.URI, params.TextDocument.Version}
 	b.touch()
 }
 

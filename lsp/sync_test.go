@@ -106,3 +106,19 @@ func TestHugeFileNamesTheLimit(t *testing.T) {
 	equal(t, "diagnostics", brief(got), []string{"1 warning"})
 	equal(t, "message", fmt.Sprint(got[0].Message), "not checked: larger than the limit of 10 MiB")
 }
+
+func TestByteOrderMarkIsCountedButNotRead(t *testing.T) {
+	const mark = "\ufeff"
+	e := start(t, scratch.New(t, map[string]string{ruleFile: mark + ruleText}), setup{})
+	e.open(ruleFile, mark+ruleText)
+	equal(t, "lenses", e.lenses(ruleFile), []string{"Rule: proposed", "no hits", "Approve"})
+
+	got := e.open("api/a.go", mark+"sql.Open(\r\n")
+	equal(t, "range", got[0].Range, protocol.Range{Start: position(0, 1), End: position(0, 10)})
+	ignore := e.actions("api/a.go", got[0].Range, "quickfix")[0].Edit.Changes[e.uri("api/a.go")]
+	equal(t, "ignored", modelOf(mark+"sql.Open(\r\n").apply(ignore...).String(), mark+"// pathrule:ignore no-sql TODO: say why\r\nsql.Open(\r\n")
+
+	got, err := e.Edit(e.ctx, e.repo.Path("api/a.go"), protocol.Range{End: position(0, 1)}, "")
+	e.must(err)
+	equal(t, "once the mark is deleted", got[0].Range, protocol.Range{End: position(0, 9)})
+}
