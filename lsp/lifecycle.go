@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"pathrule/internal/knowledge"
 )
@@ -38,31 +39,44 @@ type features struct {
 	watch, refreshLenses, progress, showDocument, versionedEdits bool
 }
 
-func featuresOf(c protocol.ClientCapabilities) features {
-	on := func(flag *bool) bool { return flag != nil && *flag }
-	var f features
-	if w := c.Workspace; w != nil {
-		f.watch = w.DidChangeWatchedFiles != nil && on(w.DidChangeWatchedFiles.DynamicRegistration)
-		f.refreshLenses = w.CodeLens != nil && on(w.CodeLens.RefreshSupport)
-		f.versionedEdits = w.WorkspaceEdit != nil && on(w.WorkspaceEdit.DocumentChanges)
+// featuresOf reads only the flags that it needs. The library's type refuses the
+// whole message for one odd value, such as Lua's empty table, sent as a list.
+func featuresOf(capabilities protocol.LSPAny) features {
+	on := func(keys ...string) bool {
+		value := capabilities
+		for _, key := range keys {
+			var fields map[string]protocol.LSPAny
+			_ = decode(value, &fields) // what is no object has no fields
+			value = fields[key]
+		}
+		return string(value) == "true"
 	}
-	if w := c.Window; w != nil {
-		f.progress = on(w.WorkDoneProgress)
-		f.showDocument = w.ShowDocument != nil && w.ShowDocument.Support
+	return features{
+		watch:          on("workspace", "didChangeWatchedFiles", "dynamicRegistration"),
+		refreshLenses:  on("workspace", "codeLens", "refreshSupport"),
+		versionedEdits: on("workspace", "workspaceEdit", "documentChanges"),
+		progress:       on("window", "workDoneProgress"),
+		showDocument:   on("window", "showDocument", "support"),
 	}
-	return f
 }
 
-func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.phase, s.editor, s.hints = running, featuresOf(params.Capabilities), s.hintsIn(params.InitializationOptions)
-	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // all that older editors send
-		folders = []protocol.WorkspaceFolder{{URI: *root}}
+type initializeParams struct {
+	ProcessID    int                        `json:"processId"`
+	RootURI      uri.URI                    `json:"rootUri"` // all that older editors send
+	Folders      []protocol.WorkspaceFolder `json:"workspaceFolders"`
+	Capabilities protocol.LSPAny            `json:"capabilities"`
+	Settings     protocol.LSPAny            `json:"initializationOptions"`
+}
+
+func (s *server) initialize(_ context.Context, params *initializeParams) (*protocol.InitializeResult, error) {
+	s.phase, s.editor, s.hints = running, featuresOf(params.Capabilities), s.hintsIn(params.Settings)
+	if len(params.Folders) == 0 {
+		params.Folders = []protocol.WorkspaceFolder{{URI: params.RootURI}}
 	}
-	s.folders = foldersOf(folders)
+	s.folders = foldersOf(params.Folders)
 	// From inside a container the editor's process cannot be seen, though it runs.
-	if id := params.ProcessID; id != nil && *id > 0 && processRuns(int(*id)) {
-		go s.endWith(int(*id))
+	if id := params.ProcessID; id > 0 && processRuns(id) {
+		go s.endWith(id)
 	}
 	go s.watch()
 	return &protocol.InitializeResult{

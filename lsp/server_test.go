@@ -144,3 +144,12 @@ func TestCancelledRequestDoesNothingAndHoldsUpNothing(t *testing.T) {
 		t.Error("the rule was approved")
 	}
 }
+
+func TestOddCapabilitiesCostOnlyThemselves(t *testing.T) {
+	s := newServer("")
+	output, err := converse(t, s, call(1, "initialize", `{"processId":null,"rootUri":null,"workspaceFolders":null,"capabilities":{
+		"textDocument":{"synchronization":{"didSave":1}},"workspace":[],"window":{"showDocument":[],"workDoneProgress": true }}}`)+goodbye)
+	if err != nil || !strings.Contains(output, `"id":1,"result"`) || s.editor != (features{progress: true}) {
+		t.Errorf("ended with %v and %+v after %s", err, s.editor, output)
+	}
+}
