@@ -84,8 +84,8 @@ func (s *server) checkWorkspace(ctx context.Context, w *workspace, result *check
 	for _, problem := range report.Skipped {
 		result.count(problem.Severity)
 	}
-	s.list(w, ws, slices.Collect(maps.Keys(s.listedIn(w))), report)
-	return nil
+	s.list(ctx, w, ws, slices.Collect(maps.Keys(s.listedIn(w))), report)
+	return ctx.Err()
 }
 
 // stamp tells whether a listed file has changed. The zero value never matches.
@@ -134,15 +134,15 @@ func (s *server) recheckListed(w *workspace, ws *engine.Workspace) {
 			report.Skipped = append(report.Skipped, problem)
 		}
 	}
-	s.list(w, ws, files, report)
+	s.list(s.life, w, ws, files, report)
 }
 
 func (s *server) unlist(w *workspace, ws *engine.Workspace) {
-	s.list(w, ws, slices.Collect(maps.Keys(s.listedIn(w))), engine.Report{})
+	s.list(s.life, w, ws, slices.Collect(maps.Keys(s.listedIn(w))), engine.Report{})
 }
 
 // list publishes a report, and clears those of the files that it does not name.
-func (s *server) list(w *workspace, ws *engine.Workspace, files []string, report engine.Report) {
+func (s *server) list(ctx context.Context, w *workspace, ws *engine.Workspace, files []string, report engine.Report) {
 	findings, problems := map[string][]knowledge.Finding{}, map[string][]knowledge.Problem{}
 	for _, f := range report.Findings {
 		findings[f.Path] = append(findings[f.Path], f)
@@ -153,6 +153,9 @@ func (s *server) list(w *workspace, ws *engine.Workspace, files []string, report
 	files = slices.AppendSeq(slices.AppendSeq(files, maps.Keys(findings)), maps.Keys(problems))
 	slices.Sort(files)
 	for _, path := range slices.Compact(files) {
+		if ctx.Err() != nil { // each file is read again, so this can take as long as the search
+			return
+		}
 		params := protocol.PublishDiagnosticsParams{URI: s.uriOf(ws, path)}
 		seen := stampOf(ws.Abs(path))
 		if len(findings[path])+len(problems[path]) > 0 {

@@ -230,3 +230,21 @@ func TestWorkspaceCheckCanBeCancelled(t *testing.T) {
 	equal(t, "diagnostics", e.messages(protocol.MethodTextDocumentPublishDiagnostics), nil)
 	equal(t, "messages", e.messages(protocol.MethodWindowShowMessage), nil)
 }
+
+func TestWorkspaceCheckCanBeCancelledWhileItPublishes(t *testing.T) {
+	s, files := newServer(""), map[string]string{ruleFile: ruleText}
+	for i := range 200 { // more than the connection buffers
+		files[fmt.Sprintf("api/%d.go", i)] = violation
+	}
+	e := start(t, scratch.New(t, files), setup{server: s})
+	e.answer(protocol.MethodTextDocumentPublishDiagnostics, func(string) any {
+		s.cancelProgress(&protocol.WorkDoneProgressCancelParams{Token: protocol.String("bar")})
+		return nil
+	})
+	var result protocol.LSPAny
+	e.call(protocol.MethodWorkspaceExecuteCommand, &result, `{"command":%q,"workDoneToken":"bar"}`, commandCheck)
+	if published := len(e.messages(protocol.MethodTextDocumentPublishDiagnostics)); published == 200 {
+		t.Error("every file was published")
+	}
+	equal(t, "messages", e.messages(protocol.MethodWindowShowMessage), nil)
+}
