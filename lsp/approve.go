@@ -32,6 +32,9 @@ func (s *server) approve(ctx context.Context, args arguments) (any, error) {
 		return nil, nil
 	}
 	consequence := fmt.Sprintf("In %s, agents will be held to:\n%s\n%s", rule.Scope, listChecks(rule.Checks), today(proposal.Hits))
+	for _, doubt := range proposal.Doubts {
+		consequence += "\n→ Warning: " + plain.Line(doubt.Message) + "."
+	}
 	if rule.Approval != nil {
 		consequence += "\nThis replaces the approval in force."
 	}

@@ -20,7 +20,7 @@ func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) 
 	var commands []protocol.Command
 	if rule := ownRule(v); rule != nil {
 		commands = append(commands, commandOf("Rule: "+rule.State().Label(), commandState, arguments{URI: v.uri}))
-		if engine.Searchable(rule) {
+		if engine.Searchable(rule) && !rule.Broken { // a count of what is left of it would mislead
 			commands = append(commands, commandOf(s.hitsTitle(ctx, v, rule), commandHits, arguments{URI: v.uri}))
 		}
 	} else if applied := applicable(v.ws, v.path); len(applied) > 0 {

@@ -248,3 +248,13 @@ func TestWorkspaceCheckCanBeCancelledWhileItPublishes(t *testing.T) {
 	}
 	equal(t, "messages", e.messages(protocol.MethodWindowShowMessage), nil)
 }
+
+func TestNoHitsIsNotLeftToMislead(t *testing.T) {
+	mistyped := strings.Replace(ruleText, "/api", "/apy", 1)
+	e := start(t, scratch.New(t, map[string]string{ruleFile: mistyped, "api/a.go": violation}), setup{})
+	e.run(commandApprove, ruleFile)
+	e.hear(protocol.MethodWindowShowMessageRequest, "no hits", "Warning: there is no /apy in the workspace")
+
+	e.open(ruleFile, strings.Replace(ruleText, "path:", "paht:", 1))
+	equal(t, "lenses of a broken rule", e.lenses(ruleFile), []string{"Rule: proposed", "Approve"})
+}
