@@ -26,7 +26,11 @@ func (s *server) forbid(ctx context.Context, args arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rule, err := ws.Forbidding(path, args.Text)
+	text := args.Text
+	if b, doc := s.bufferAt(args.URI.FsPath()); b != nil {
+		text = doc.text
+	}
+	rule, err := ws.Forbidding(path, text, args.Text)
 	if err != nil {
 		return nil, err
 	}

@@ -164,13 +164,29 @@ title: Do not use console.log(
 path: /web/(shop)
 enforcement: strict
 checks:
-  - forbid: 'console\.log\('
+  - forbid: '\bconsole\.log\('
 examples:
   bad:
     - console.log(
 ---
 Say why, and what to write instead.
 `)
+}
+
+func TestNewRuleForbidsWordsWhole(t *testing.T) {
+	for _, c := range []struct{ text, selection, caught, spared string }{
+		{"var x any", "any", "[]any{}", "company anyone"},
+		{"legacyFetch()", "legacy", "legacyPost()", "nonlegacy"},
+		{"userDao", "Dao", "orderDao.x", "Daodejing"},
+		{"a café b", "café", "(café)", "decafé"},
+	} {
+		e := startOnViolation(t, fullEditor)
+		e.open("web/a.go", c.text)
+		e.execute(commandOf("", commandForbid, arguments{URI: e.uri("web/a.go"), Text: c.selection}))
+		equal(t, "findings in "+c.text, len(e.open("web/a.go", c.text)), 1)
+		equal(t, "findings in "+c.caught, len(e.open("web/a.go", c.caught)), 1)
+		equal(t, "findings in "+c.spared, len(e.open("web/a.go", c.spared)), 0)
+	}
 }
 
 func TestAdd(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"pathrule/internal/knowledge"
 	"pathrule/internal/plain"
+	"pathrule/internal/syntax"
 )
 
 // maxSelection bounds, in bytes, the text that a rule is made from. Anything
@@ -43,8 +44,8 @@ func (ws *Workspace) CanForbid(file, selection string) bool {
 }
 
 // Forbidding returns a proposal for Add that forbids a selection in the folder
-// of its file, under an id that is free.
-func (ws *Workspace) Forbidding(file, selection string) (knowledge.Item, error) {
+// of its file, under an id that is free. text is the whole file.
+func (ws *Workspace) Forbidding(file, text, selection string) (knowledge.Item, error) {
 	if !ws.CanForbid(file, selection) {
 		return knowledge.Item{}, fmt.Errorf("to make a rule, select from 2 to %d bytes of a source file in a workspace that uses pathrule", maxSelection)
 	}
@@ -54,6 +55,7 @@ func (ws *Workspace) Forbidding(file, selection string) (knowledge.Item, error) 
 		lines[i] = regexp.QuoteMeta(strings.TrimSpace(line))
 	}
 	pattern := strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), `\s+`)
+	pattern = wholeWords(pattern, selection, text)
 
 	title := "Do not use " + plain.Clip(strings.Join(strings.Fields(selection), " "), 60)
 	rule := Draft(knowledge.Rule, ws.freeID("no-"+slug(selection)), title, strings.TrimPrefix(path.Dir(knowledge.Root+file), knowledge.Root))
@@ -61,6 +63,24 @@ func (ws *Workspace) Forbidding(file, selection string) (knowledge.Item, error) 
 	rule.Checks = []knowledge.Check{{Kind: knowledge.Forbid, Value: pattern, Action: knowledge.Deny}}
 	rule.Examples = []knowledge.Example{{Text: selection, Bad: true}}
 	return rule, nil
+}
+
+// wholeWords keeps a selected `any` from forbidding "company". An end stays open
+// if the selection can only have been cut out of a longer word there.
+func wholeWords(pattern, selection, text string) string {
+	boundary := func(end byte) string {
+		if end < utf8.RuneSelf && syntax.IsWord(end) { // RE2 knows no other letters
+			return `\b`
+		}
+		return ""
+	}
+	before, after := boundary(selection[0]), boundary(selection[len(selection)-1])
+	for _, bounded := range []string{before + pattern + after, before + pattern, pattern + after} {
+		if found, _ := regexp.MatchString(bounded, text); found {
+			return bounded
+		}
+	}
+	return pattern
 }
 
 // slug joins the first words of a text into something fit for an id.
