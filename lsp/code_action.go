@@ -39,7 +39,7 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 		actions = s.quickFixes(v, start, end)
 	}
 	// Only when asked for, as on save: some editors would list it on every line.
-	if fixes := engine.Fixes(v.findings()); len(params.Context.Only) > 0 && wanted(kindFixAll) && len(fixes) > 0 {
+	if fixes := engine.Fixes(v.findings(), v.text); len(params.Context.Only) > 0 && wanted(kindFixAll) && len(fixes) > 0 {
 		actions = append(actions, s.editAction(v, kindFixAll, "Apply all pathrule fixes", fixes...))
 	}
 	if wanted(kindRule) {
@@ -60,6 +60,7 @@ func (s *server) quickFixes(v *view, start, end int) []protocol.CodeAction {
 	if len(findings) == 0 { // in a modal editor, people ask from anywhere on the line
 		findings = v.findingsAt(v.line(int(v.offsetPosition(start).Line)))
 	}
+	all := engine.Fixes(v.findings(), v.text)
 	var fixes, others []protocol.CodeAction
 	other := func(action protocol.CodeAction) {
 		if !slices.ContainsFunc(others, func(a protocol.CodeAction) bool { return a.Title == action.Title }) {
@@ -68,9 +69,9 @@ func (s *server) quickFixes(v *view, start, end int) []protocol.CodeAction {
 	}
 	for _, f := range findings[:min(len(findings), maxActed)] {
 		resolves := []protocol.Diagnostic{s.findingDiagnostic(v.ws, v.mapper, f)}
-		for _, edit := range engine.Fixes([]knowledge.Finding{f}) {
+		for _, edit := range engine.Fixes([]knowledge.Finding{f}, v.text) {
 			fix := s.editAction(v, kindQuickFix, fixTitle(v.text[edit.Start:edit.End], edit.Text), edit)
-			fix.Diagnostics, fix.IsPreferred = resolves, new(true)
+			fix.Diagnostics, fix.IsPreferred = resolves, new(slices.Contains(all, edit)) // one of those that overlap
 			fixes = append(fixes, fix)
 		}
 		if edit, ok := engine.Silence(f, v.text); ok {
@@ -81,7 +82,7 @@ func (s *server) quickFixes(v *view, start, end int) []protocol.CodeAction {
 		open := commandOf("Open the rule "+plain.Line(f.Rule.ID), commandOpen, arguments{URI: s.uriOf(v.ws, f.Rule.Source)})
 		other(protocol.CodeAction{Title: open.Title, Kind: new(kindQuickFix), Diagnostics: resolves, Command: open})
 	}
-	if all := engine.Fixes(v.findings()); len(fixes) > 0 && len(all) > 1 {
+	if len(fixes) > 0 && len(all) > 1 {
 		fixes = append(fixes, s.editAction(v, kindQuickFix, fmt.Sprintf("Apply all %d pathrule fixes in this file", len(all)), all...))
 	}
 	return append(fixes, others...)

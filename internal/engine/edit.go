@@ -15,12 +15,12 @@ type Edit struct {
 	Text       string
 }
 
-// Fixes returns the fixes of one file's findings, which are in order. Of two
-// that overlap, the first is taken.
-func Fixes(findings []knowledge.Finding) []Edit {
+// Fixes returns the fixes that change a text, for its findings, which are in
+// order. Of two that overlap, the first is taken.
+func Fixes(findings []knowledge.Finding, text string) []Edit {
 	var edits []Edit
 	for _, f := range findings {
-		if f.Fix != nil && (edits == nil || edits[len(edits)-1].End <= f.Start) {
+		if f.Fix != nil && *f.Fix != text[f.Start:f.End] && (edits == nil || edits[len(edits)-1].End <= f.Start) {
 			edits = append(edits, Edit{f.Start, f.End, *f.Fix})
 		}
 	}
@@ -42,19 +42,37 @@ func Silence(f knowledge.Finding, text string) (Edit, bool) {
 	if start == 0 && strings.HasPrefix(text, "---") { // front matter must come first
 		return Edit{}, false
 	}
+	if opener == "<!--" && strings.HasPrefix(strings.TrimLeft(text[start:], " "), "|") { // it would end a Markdown table
+		return Edit{}, false
+	}
 	indent, lineEnd := text[start:len(text)-len(strings.TrimLeft(text[start:], " \t"))], "\n"
 	if strings.Contains(text, "\r\n") {
 		lineEnd = "\r\n"
 	}
 	comment := strings.TrimSpace(strings.Join([]string{opener, check.IgnoreMarker, f.Rule.ID, reasonToFill, closer}, " "))
 	edit := Edit{start, start, indent + comment + lineEnd}
+	if f.End > 0 && directsNextLine(text[:start]) { // that comment must stay right above
+		line, _, _ := strings.Cut(text[start:], "\n")
+		end := start + len(strings.TrimRight(line, "\r"))
+		// Ask as if a line followed, since the line may end inside a string or a tag.
+		next, _, fits := syntax.CommentAt(f.Path, text[:end]+"\n", end+1)
+		edit, ok = Edit{end, end, " " + comment}, ok && fits && next == opener
+	}
 	return edit, ok && silences(edit, f, text)
+}
+
+// directsNextLine reports whether the last line of a text tells a linter or a
+// formatter something about the line below.
+func directsNextLine(text string) bool {
+	last := text[strings.LastIndexByte(strings.TrimSuffix(text, "\n"), '\n')+1:]
+	return slices.ContainsFunc([]string{"-next-line", "disable-next", "NOLINTNEXTLINE", "prettier-ignore", "biome-ignore", "-lint-ignore"},
+		func(directive string) bool { return strings.Contains(last, directive) })
 }
 
 // silences tries an insertion: an id with a space in it, say, would not be read back.
 func silences(edit Edit, f knowledge.Finding, text string) bool {
 	m := check.Match{Start: f.Start, End: f.End}
-	if f.End > 0 {
+	if f.End > 0 && edit.Start <= f.Start {
 		m.Start, m.End = f.Start+len(edit.Text), f.End+len(edit.Text)
 	}
 	_, ok := check.NewFile(f.Path, text[:edit.Start]+edit.Text+text[edit.End:]).Silencer(f.Rule.ID, m)
