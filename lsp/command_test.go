@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -93,10 +94,13 @@ func TestHitsFollowThePatternAsItIsTyped(t *testing.T) {
 
 func TestSlowCountHoldsUpNoOtherLens(t *testing.T) {
 	s := newServer("")
-	s.lensPatience = 0
+	typing := make(chan time.Time)
+	s.pause = func() <-chan time.Time { return typing }
+	s.patience = func() <-chan time.Time { return time.After(0) }
 	e := start(t, scratch.New(t, map[string]string{ruleFile: ruleText, "api/a.go": violation}), setup{capabilities: fullEditor, server: s})
 	e.open(ruleFile, ruleText)
 	equal(t, "at first", e.lenses(ruleFile), []string{"Rule: proposed", "counting hits…", "Approve"})
+	close(typing)
 	e.hear(protocol.MethodWorkspaceCodeLensRefresh)
 	equal(t, "when asked again", e.lenses(ruleFile)[1], "1 hit in 1 file")
 }

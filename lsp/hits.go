@@ -66,7 +66,7 @@ func (s *server) count(ctx context.Context, ws *engine.Workspace, t *tally) {
 		}
 	}()
 	select {
-	case <-time.After(typingPause):
+	case <-s.pause():
 	case <-ctx.Done():
 		return
 	}
@@ -81,7 +81,7 @@ func (s *server) hitsTitle(ctx context.Context, v *view, rule *knowledge.Item) s
 	t := s.tallyOf(v, rule)
 	var impatient <-chan time.Time
 	if s.editor.refreshLenses { // any other editor would keep the placeholder
-		impatient = time.After(s.lensPatience)
+		impatient = s.patience()
 	}
 	select {
 	case <-t.done:

@@ -44,7 +44,7 @@ type server struct {
 	editor  features      // fixed by initialize
 	changes chan struct{} // wakes the watcher
 
-	lensPatience time.Duration
+	pause, patience func() <-chan time.Time // typingPause and lensPatience, which a test ends at will
 
 	// publishing is held from the test that diagnostics are current until they
 	// are written, so that older ones never follow newer. It is taken before mu.
@@ -61,8 +61,10 @@ type server struct {
 
 func newServer(version string) *server {
 	s := &server{
-		version: version, lensPatience: lensPatience, changes: make(chan struct{}, 1),
-		buffers: map[uri.URI]*buffer{}, workspaces: map[string]*workspace{},
+		version: version, changes: make(chan struct{}, 1),
+		pause:    func() <-chan time.Time { return time.After(typingPause) },
+		patience: func() <-chan time.Time { return time.After(lensPatience) },
+		buffers:  map[uri.URI]*buffer{}, workspaces: map[string]*workspace{},
 		requests: map[jsonrpc2.ID]context.CancelFunc{}, tasks: map[protocol.ProgressToken]context.CancelFunc{},
 	}
 	s.routes = map[string]jsonrpc2.Handler{
