@@ -25,8 +25,8 @@ type Catalog struct {
 
 func (s *Store) assemble(ctx context.Context, entries []entry) *Catalog {
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Source, b.Source) })
-	c := &Catalog{}
-	own := map[string][]int{} // indexes in c.Items, by key
+	c := &Catalog{Items: make([]knowledge.Item, 0, len(entries))}
+	own := make(map[string][]int, len(entries)) // indexes in c.Items, by key
 	for _, e := range entries {
 		if e.Approval == nil {
 			c.Problems = append(c.Problems, e.Problems...)

@@ -1,11 +1,6 @@
 package store
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"hash/fnv"
-
 	"pathrule/internal/itemfile"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/native"
@@ -14,30 +9,9 @@ import (
 // entry is one parsed file. It depends on nothing but that file.
 type entry struct {
 	Source   string
-	Item     *knowledge.Item     `json:",omitempty"`
-	Approval *knowledge.Approval `json:",omitempty"`
-	Problems []knowledge.Problem `json:",omitempty"`
-}
-
-// encode ends in a checksum. SQLite has none, and a pattern with one damaged
-// letter would go on matching nothing.
-func (e entry) encode() ([]byte, error) {
-	encoded, err := json.Marshal(e)
-	return append(encoded, checksum(encoded)...), err
-}
-
-func (e *entry) decode(encoded []byte) error {
-	end := max(len(encoded)-fnv.New32a().Size(), 0)
-	if !bytes.Equal(checksum(encoded[:end]), encoded[end:]) {
-		return errors.New("the index is damaged")
-	}
-	return json.Unmarshal(encoded[:end], e)
-}
-
-func checksum(data []byte) []byte {
-	h := fnv.New32a()
-	h.Write(data)
-	return h.Sum(nil)
+	Item     *knowledge.Item
+	Approval *knowledge.Approval
+	Problems []knowledge.Problem
 }
 
 func (s *Store) parse(source string) entry {

@@ -72,18 +72,24 @@ func (s *Store) useIndex(ctx context.Context, dsn string, shelves []*shelved, qu
 	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
 		return err
 	}
-	if len(staleShelves(ctx, conn, shelves)) > 0 {
+	// The answer is fetched while the files are listed, and dropped if they differ.
+	held := readMarks(ctx, conn)
+	if len(held) > 0 {
+		err = query(conn)
+	}
+	if len(held.stale(shelves)) > 0 {
 		// Taking the write lock from inside a read would fail without waiting.
-		if _, err := conn.ExecContext(ctx, "ROLLBACK; BEGIN IMMEDIATE;"+schema); err != nil {
+		if _, err := conn.ExecContext(ctx, "ROLLBACK; PRAGMA cache_size=-8000; BEGIN IMMEDIATE;"+schema); err != nil {
 			return err
 		}
-		for _, stale := range staleShelves(ctx, conn, shelves) {
+		for _, stale := range readMarks(ctx, conn).stale(shelves) {
 			if err := s.refresh(ctx, conn, stale); err != nil {
 				return err
 			}
 		}
+		err = query(conn)
 	}
-	if err := query(conn); err != nil {
+	if err != nil {
 		return err
 	}
 	_, _ = conn.ExecContext(ctx, "COMMIT") // the answer stands even if it cannot be kept
@@ -122,11 +128,11 @@ var buildStamp = sync.OnceValue(func() int64 {
 	if err != nil {
 		return 0
 	}
-	info, err := os.Stat(binary)
+	info, err := stat(binary)
 	if err != nil {
 		return 0
 	}
-	return stampOf(info, time.Time{}).sum
+	return info.stamp(time.Time{}).sum
 })
 
 // eachRow runs a query and calls scan on every row.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pathrule/internal/knowledge"
+	"pathrule/internal/native"
 )
 
 // Query selects the items that some paths need, which is all a hook loads.
@@ -79,12 +80,18 @@ func (s *Store) overallStamp(shelves []*shelved) stamp {
 func (s *Store) topShelves(thorough bool) []*shelved {
 	notes := s.shelve(noteShelf, noteRoots())
 	notes.outline, notes.trustOutline = s.outline(noteRoots()), !thorough
-	return []*shelved{s.shelve(ruleShelf, ruleRoots()), notes}
+	return []*shelved{s.shelve(ruleShelf, []string{knowledge.RulesDir}, []string{knowledge.ApprovedDir}, native.RuleRoots), notes}
 }
 
-// readEntries leaves no index behind for a workspace that has no items.
+// readEntries leaves no index behind for a workspace that has neither items
+// nor a folder for them.
 func (s *Store) readEntries(ctx context.Context, shelves []*shelved, query func(*sql.Conn) error) error {
-	if !slices.ContainsFunc(shelves, func(sh *shelved) bool { return !sh.empty() }) {
+	for _, sh := range shelves {
+		if !sh.trustOutline {
+			go sh.list() // while SQLite opens
+		}
+	}
+	if !hasOwnFiles(s.home) && !slices.ContainsFunc(shelves, func(sh *shelved) bool { return !sh.empty() }) {
 		return nil
 	}
 	return s.withIndex(ctx, shelves, query)
@@ -99,6 +106,10 @@ func selectEntries(ctx context.Context, conn *sql.Conn, q Query) ([]entry, error
 		trees = append(trees, strings.TrimSuffix(knowledge.Root+strings.ToLower(dir), "/"))
 	}
 	slices.Sort(nodes)
+	// Each page is read about once, and memory that is new to a process costs more than the read.
+	if _, err := conn.ExecContext(ctx, "PRAGMA cache_size=12"); err != nil {
+		return nil, err
+	}
 	// "0" is the character after "/", so the range is everything below the folder.
 	return scanEntries(ctx, conn, `SELECT entry FROM files WHERE shelf != ?3 AND key IN (
 		SELECT nodes.key FROM json_each(?1) CROSS JOIN nodes ON node = value UNION ALL

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -17,30 +18,44 @@ type shelved struct {
 	trustOutline bool
 }
 
-func (s *Store) shelve(shelf shelf, roots []string) *shelved {
-	return &shelved{shelf: shelf, list: sync.OnceValue(func() listing { return s.list(roots) })}
+// shelve lists each group of roots in a goroutine of its own.
+func (s *Store) shelve(shelf shelf, groups ...[]string) *shelved {
+	return &shelved{shelf: shelf, list: sync.OnceValue(func() listing {
+		parts := make([]listing, len(groups))
+		var listers sync.WaitGroup
+		for i, roots := range groups {
+			listers.Go(func() { parts[i] = s.list(roots) })
+		}
+		listers.Wait()
+		return slices.Concat(parts...)
+	})}
 }
 
 func (sh *shelved) empty() bool {
 	return sh.trustOutline && len(sh.outline) == 0 || !sh.trustOutline && len(sh.list()) == 0
 }
 
-// staleShelves returns those that the index does not hold as they are on disk.
-func staleShelves(ctx context.Context, conn *sql.Conn, shelves []*shelved) []*shelved {
-	var stamps, outlines [nestedShelf + 1]int64
-	// An index with no tables yet fails here, and so is stale throughout.
+// marks are the stamps of the shelves as the index holds them.
+type marks map[shelf]struct{ files, outline int64 }
+
+// readMarks finds none in an index with no tables yet, which is stale throughout.
+func readMarks(ctx context.Context, conn *sql.Conn) marks {
+	held := marks{}
 	_ = eachRow(ctx, conn, func(row *sql.Rows) error {
 		var shelf shelf
-		var stamp, outline int64
-		err := row.Scan(&shelf, &stamp, &outline)
-		if shelf >= ruleShelf && shelf <= nestedShelf {
-			stamps[shelf], outlines[shelf] = stamp, outline
-		}
+		var mark struct{ files, outline int64 }
+		err := row.Scan(&shelf, &mark.files, &mark.outline)
+		held[shelf] = mark
 		return err
 	}, "SELECT shelf, stamp, outline FROM shelves")
+	return held
+}
+
+// stale returns the shelves that the index does not hold as they are on disk.
+func (held marks) stale(shelves []*shelved) []*shelved {
 	return slices.DeleteFunc(slices.Clone(shelves), func(sh *shelved) bool {
-		outlined := sh.outline.stamp().matches(outlines[sh.shelf])
-		return outlined && (sh.trustOutline || sh.list().stamp().matches(stamps[sh.shelf]))
+		outlined := sh.outline.stamp().matches(held[sh.shelf].outline)
+		return outlined && (sh.trustOutline || sh.list().stamp().matches(held[sh.shelf].files))
 	})
 }
 
@@ -58,27 +73,30 @@ func (s *Store) refresh(ctx context.Context, conn *sql.Conn, sh *shelved) error 
 	if err != nil {
 		return err
 	}
-	var changed listing
+	type parsed struct {
+		entry
+		stamp stamp
+	}
+	var changed []parsed
 	for _, file := range sh.list() {
 		if file.stamp.matches(outdated[file.source].stamp) {
 			delete(outdated, file.source)
-		} else {
-			changed = append(changed, file)
+		} else if changed = append(changed, parsed{s.parse(file.source), file.stamp}); ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
+	// A hook reads a few nodes' entries, so those of one node should share pages.
+	slices.SortFunc(changed, func(a, b parsed) int {
+		return cmp.Or(slices.Compare(a.nodes(), b.nodes()), strings.Compare(a.Source, b.Source))
+	})
 	w := writer{ctx: ctx, conn: conn, prepared: map[string]*sql.Stmt{}}
 	defer w.close()
 	for _, r := range outdated {
 		w.exec("DELETE FROM files WHERE id = ?", r.id)
 		w.exec("DELETE FROM nodes WHERE file = ?", r.id)
 	}
-	for _, file := range changed {
-		e := s.parse(file.source)
-		encoded, err := e.encode()
-		if err != nil {
-			return err
-		}
-		id := w.exec("INSERT INTO files(source, shelf, key, stamp, entry) VALUES(?, ?, ?, ?, ?)", e.Source, sh.shelf, e.key(), file.stamp.stored(), encoded)
+	for _, e := range changed {
+		id := w.exec("INSERT INTO files(source, shelf, key, stamp, entry) VALUES(?, ?, ?, ?, ?)", e.Source, sh.shelf, e.key(), e.stamp.stored(), e.encode())
 		for _, node := range e.nodes() {
 			// In lower case, since the file system may ignore it.
 			w.exec("INSERT OR IGNORE INTO nodes VALUES(?, ?, ?, ?, ?)", strings.ToLower(node), id, e.key(), node, sh.shelf)

@@ -3,8 +3,7 @@ package store
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -29,10 +28,6 @@ type listing []listed
 type listed struct {
 	source string
 	stamp  stamp
-}
-
-func ruleRoots() []string {
-	return slices.Concat([]string{knowledge.RulesDir, knowledge.ApprovedDir}, native.RuleRoots)
 }
 
 func noteRoots() []string {
@@ -78,7 +73,7 @@ func (s *Store) list(roots []string) listing {
 	w := walker{store: s, now: time.Now()}
 	for _, root := range roots {
 		w.linked = w.linked[:0]
-		w.visit(root, true)
+		w.follow(root)
 	}
 	return w.found
 }
@@ -87,8 +82,8 @@ func (s *Store) list(roots []string) listing {
 func (s *Store) outline(roots []string) listing {
 	var found listing
 	for _, root := range roots {
-		if info, err := os.Stat(s.Path(root)); err == nil {
-			found = append(found, listed{root, stampOf(info, time.Now())})
+		if info, err := stat(s.Path(root)); err == nil {
+			found = append(found, listed{root, info.stamp(time.Now())})
 		}
 	}
 	return found
@@ -104,25 +99,29 @@ type walker struct {
 	linked []string
 }
 
-func (w *walker) visit(source string, mayBeLink bool) {
-	info, err := os.Stat(w.store.Path(source))
-	switch {
-	case err != nil:
-	case !info.IsDir():
-		if holdsItem(source) {
-			w.found = append(w.found, listed{source, stampOf(info, w.now)})
-		}
-	case mayBeLink:
-		target, err := disk.Confine(w.store.base(source), source)
-		if err != nil { // listed, so that reading it reports the link
-			w.found = append(w.found, listed{source, stampOf(info, w.now)})
-		} else if !w.loops(target) && !slices.Contains(w.linked, target) {
-			w.trail, w.linked = append(w.trail, target), append(w.linked, target)
-			w.walk(source)
-			w.trail = w.trail[:len(w.trail)-1]
-		}
-	default:
+// follow lists what is at a path that may be a link.
+func (w *walker) follow(source string) {
+	info, err := stat(w.store.Path(source))
+	if err != nil {
+		return
+	}
+	if !info.folder {
+		w.add(source, info)
+		return
+	}
+	target, err := disk.Confine(w.store.base(source), source)
+	if err != nil { // listed, so that reading it reports the link
+		w.found = append(w.found, listed{source, info.stamp(w.now)})
+	} else if !w.loops(target) && !slices.Contains(w.linked, target) {
+		w.trail, w.linked = append(w.trail, target), append(w.linked, target)
 		w.walk(source)
+		w.trail = w.trail[:len(w.trail)-1]
+	}
+}
+
+func (w *walker) add(source string, info status) {
+	if holdsItem(source) {
+		w.found = append(w.found, listed{source, info.stamp(w.now)})
 	}
 }
 
@@ -140,18 +139,30 @@ func (w *walker) walk(dir string) {
 	// The rest of a skill's folder is its own material.
 	if skill := dir + "/" + knowledge.SkillFile; strings.Contains(dir, "/skills/") && holdsItem(skill) {
 		count := len(w.found)
-		if w.visit(skill, true); len(w.found) > count {
+		if w.follow(skill); len(w.found) > count {
 			return
 		}
 	}
-	entries, err := os.ReadDir(w.store.Path(dir))
+	further := map[string]status{}
+	err := eachIn(w.store.Path(dir), func(name string, info status) {
+		switch source := dir + "/" + name; {
+		case name[0] == '.':
+		case info.link || info.folder:
+			further[source] = info
+		default:
+			w.add(source, info)
+		}
+	})
+	// In order, since of two links to one folder only the first is walked.
+	for _, source := range slices.Sorted(maps.Keys(further)) {
+		if further[source].link {
+			w.follow(source)
+		} else {
+			w.walk(source)
+		}
+	}
 	if errors.Is(err, fs.ErrPermission) { // listed, so that reading it reports why
 		w.found = append(w.found, listed{source: dir})
-	}
-	for _, entry := range entries {
-		if entry.Name()[0] != '.' {
-			w.visit(path.Join(dir, entry.Name()), entry.Type()&fs.ModeSymlink != 0)
-		}
 	}
 }
 

@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"hash/fnv"
-	"io/fs"
 	"time"
 )
 
@@ -17,26 +16,36 @@ type stamp struct {
 
 var timeStep = 2 * time.Second
 
-func stampOf(info fs.FileInfo, now time.Time) stamp {
-	inode, changed := identity(info)
-	var buf [32]byte
-	for i, n := range []int64{info.Size(), info.ModTime().UnixNano(), changed.UnixNano(), int64(inode)} {
-		binary.LittleEndian.PutUint64(buf[8*i:], uint64(n))
-	}
-	h := fnv.New64a()
-	h.Write(buf[:])
-	return stamp{int64(h.Sum64()), now.Sub(changed).Abs() > timeStep}
+// status is what the system says of a file.
+type status struct {
+	folder, link bool
+	size         int64
+	inode        uint64
+	// No program can set changed back.
+	modified, changed time.Time
 }
 
+func (s status) stamp(now time.Time) stamp {
+	return stamp{hash("", s.size, s.modified.UnixNano(), s.changed.UnixNano(), int64(s.inode)), now.Sub(s.changed).Abs() > timeStep}
+}
+
+// stamp is the same in whatever order the files were listed.
 func (l listing) stamp() stamp {
-	h, settled := fnv.New64a(), true
-	var buf []byte
+	all := stamp{sum: 1, settled: true}
 	for _, file := range l {
-		buf = binary.LittleEndian.AppendUint64(append(buf[:0], file.source...), uint64(file.stamp.sum))
-		h.Write(buf)
-		settled = settled && file.stamp.settled
+		all.sum += hash(file.source, file.stamp.sum)
+		all.settled = all.settled && file.stamp.settled
 	}
-	return stamp{int64(h.Sum64()), settled}
+	return all
+}
+
+func hash(name string, numbers ...int64) int64 {
+	h := fnv.New64a()
+	for _, n := range numbers {
+		h.Write(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), uint64(n)))
+	}
+	h.Write([]byte(name))
+	return int64(h.Sum64())
 }
 
 // stored is the form that goes into the index. Zero matches nothing, so what

@@ -253,3 +253,31 @@ func TestStale(t *testing.T) {
 		}
 	}
 }
+
+// The index is read before the files have been compared with it.
+func TestSettledIndexSeesEveryKindOfChange(t *testing.T) {
+	settleAtOnce(t)
+	const rule, approval = ".pathrule/rules/deep/r.md", ".pathrule/approved/deep/r.yaml"
+	r := scratch.New(t, map[string]string{rule: ruleAt("/", "a"), "docs/linked.md": ruleAt("/", "a")})
+	for _, step := range []struct {
+		change func()
+		want   string
+	}{
+		{func() {}, "r:proposed"},
+		{func() { r.Write(approval, approvalAt("/", "a")) }, "r:in_force"},
+		{func() { r.Write(approval, approvalAt("/", "bb")) }, "r:changed"},
+		{func() { r.Write(rule, ruleAt("/", "bb")) }, "r:in_force"},
+		{func() { r.Remove(approval) }, "r:proposed"},
+		{func() { _ = os.Rename(r.Path(rule), r.Path(".pathrule/rules/deep/s.md")) }, "s:proposed"},
+		{func() { r.Symlink("../../docs/linked.md", ".pathrule/rules/link.md") }, "link:proposed s:proposed"},
+		{func() { r.Write("docs/linked.md", "Advice.") }, "link:advisory s:proposed"},
+		{func() { r.Remove(".pathrule/rules") }, ""},
+	} {
+		step.change()
+		for range 2 {
+			if got := states(load(t, r.Root, Query{})); got != step.want {
+				t.Fatalf("got %q, want %q", got, step.want)
+			}
+		}
+	}
+}
