@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,7 +62,8 @@ func (a *app) printJSON(value any) error {
 
 // printTable aligns rows of cells, which may hold any text.
 func (a *app) printTable(rows [][]string) error {
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	out := buffer(a.stdout)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
@@ -68,10 +71,21 @@ func (a *app) printTable(rows [][]string) error {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	return table.Flush()
+	return errors.Join(table.Flush(), out.Flush())
 }
 
+// buffered saves a long listing a system call for each line, and one for each colour.
+type buffered struct {
+	*bufio.Writer
+	terminal bool
+}
+
+func buffer(w io.Writer) buffered { return buffered{bufio.NewWriterSize(w, 64<<10), isTerminal(w)} }
+
 func isTerminal(stream any) bool {
+	if b, ok := stream.(buffered); ok {
+		return b.terminal
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -46,9 +46,11 @@ func (a *app) printReport(ws *engine.Workspace, report engine.Report, format *ch
 		err = a.printJSON(map[string]any{"findings": listing.Each(report.Findings, listing.NewFinding)})
 	default:
 		a.warn(slices.Concat(ws.Problems, report.Skipped))
+		out := buffer(a.stdout)
 		for _, f := range report.Findings {
-			printFinding(a.stdout, f.Path, f.From, f.Severity, f.Message, f.Rule.ID)
+			printFinding(out, f.Path, f.From, f.Severity, f.Message, f.Rule.ID)
 		}
+		err = out.Flush()
 	}
 	if err != nil {
 		return err
