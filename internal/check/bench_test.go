@@ -15,7 +15,7 @@ import (
 //go:embed testdata/usual-patterns.txt
 var usualPatternLines string
 
-// usualPatterns are fifty of the shapes that rules take, some with no literal at all.
+// usualPatterns are some fifty of the shapes that rules take, some with no literal at all.
 var usualPatterns = strings.Split(strings.TrimSpace(usualPatternLines), "\n")
 
 func usualChecks() (checks []*Check) {

@@ -17,7 +17,8 @@ func (b *bench) check() {
 	ours, oursTenth := whole.pathrule("check"), tenth.pathrule("check")
 	ours.exit, oursTenth.exit = 1, 1
 	// Without Unicode, \b, \w and \s mean what they do in Go, and ripgrep is at its fastest.
-	ripgrep := b.process(whole.root, "rg", "--no-config", "--no-unicode", "--column", "--file", must(filepath.Abs(patternsFile)), ".")
+	ripgrep := b.process(whole.root, "rg", "--no-config", "--no-unicode", "--column", "--file", "-", ".")
+	ripgrep.stdin = []byte(strings.Join(b.corpus.patterns, "\n"))
 	findings, _ := ours.run()
 	lines, _ := ripgrep.run()
 	oursTenth.run()

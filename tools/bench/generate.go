@@ -32,6 +32,8 @@ type corpus struct {
 
 func readCorpus(goroot string) corpus {
 	c := corpus{root: goroot, patterns: strings.Split(strings.TrimSpace(string(must(os.ReadFile(patternsFile)))), "\n")}
+	// The long counted repeats at the end make ripgrep ten times slower, which would flatter check.
+	c.patterns = c.patterns[:50]
 	check(fs.WalkDir(os.DirFS(goroot), ".", func(name string, entry fs.DirEntry, err error) error {
 		// ripgrep passes over hidden files.
 		if err == nil && entry.Type().IsRegular() && strings.HasSuffix(name, ".go") && !strings.Contains("/"+name, "/.") {
