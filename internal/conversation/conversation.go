@@ -47,12 +47,16 @@ func Open(stateDir, id string) *Conversation {
 	if !stuck.Load() && !disk.Lock(c.file, time.Second) {
 		stuck.Store(true)
 	}
-	data, _ := io.ReadAll(io.LimitReader(c.file, maxJournal))
-	if len(data) == maxJournal {
+	var journal strings.Builder
+	if info, err := c.file.Stat(); err == nil {
+		journal.Grow(int(min(info.Size(), maxJournal)))
+	}
+	if size, _ := io.CopyBuffer(&journal, io.LimitReader(c.file, maxJournal), make([]byte, 8<<10)); size == maxJournal {
 		c.Reset()
 		return c
 	}
-	for line := range strings.Lines(string(data)) {
+	c.facts = make(map[string]string, strings.Count(journal.String(), "\n"))
+	for line := range strings.Lines(journal.String()) {
 		// A line that a crash cut short does not unquote, and is passed over.
 		key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		key, keyErr := strconv.Unquote(key)

@@ -8,8 +8,8 @@ import (
 // Text turns a file's bytes into text, honouring and dropping a byte order mark.
 func Text(data []byte) string {
 	// The decoders replace what is invalid; they do not fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(text)
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return text
 }
 
 // ReadText is Read, then Text.

@@ -31,10 +31,11 @@ func (c *call) deliver(ctx context.Context, l listener, reply *action.Reply, ver
 			places = c.offerConversation(ctx, l, &o)
 		}
 		c.offerContacts(s, l, &o, verdict)
+		startDir, startedInside := s.Rel(l.startDir(c.Dir))
 		synced := sync.OnceValue(func() string { return c.loadedAgentsFile(s, l.startDir(c.Dir)) })
 		o.list = slices.DeleteFunc(o.list, func(offer recall.Offer) bool {
 			return offer.Form == recall.LeftOut || l.knows(offer) ||
-				c.loadsItself(s, offer.Item, s.startContact(offer.Item, l.startDir(c.Dir))) ||
+				startedInside && c.loadsItself(s, offer.Item, startContact(offer.Item, startDir)) ||
 				offer.Kind == knowledge.Skill && share.Lists(synced(), offer.Item)
 		})
 		if c.Mute {
@@ -136,6 +137,7 @@ func addedText(change action.Change) string {
 	}
 	before, _ := onDisk(change.Path)
 	after, _ := change.Rewrite(before)
+	before, after = differing(before, after)
 	old := map[string]bool{}
 	for line := range strings.Lines(before) {
 		old[line] = true
@@ -148,11 +150,24 @@ func addedText(change action.Change) string {
 	return added.String()
 }
 
-// startContact is AtStart for an item that a client may load when it starts in
-// an absolute folder.
-func (ws *Workspace) startContact(item *knowledge.Item, startDir string) action.Contact {
-	dir, inside := ws.Rel(startDir)
-	if inside && (item.Kind == knowledge.Skill || len(item.Scope.Globs) == 0 && item.Scope.Covers(dir)) {
+// differing drops the lines that two texts start and end with alike.
+func differing(a, b string) (string, string) {
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	start = strings.LastIndexByte(a[:start], '\n') + 1
+	for i := 1; i <= min(len(a), len(b))-start && a[len(a)-i] == b[len(b)-i]; i++ {
+		if a[len(a)-i] == '\n' {
+			end = i - 1
+		}
+	}
+	return a[start : len(a)-end], b[start : len(b)-end]
+}
+
+// startContact is AtStart for an item that a client may load when it starts in a folder.
+func startContact(item *knowledge.Item, dir string) action.Contact {
+	if item.Kind == knowledge.Skill || len(item.Scope.Globs) == 0 && item.Scope.Covers(dir) {
 		return action.AtStart
 	}
 	return 0
@@ -161,6 +176,9 @@ func (ws *Workspace) startContact(item *knowledge.Item, startDir string) action.
 // loadsItself reports whether the client puts one of an item's files before
 // the model on a contact.
 func (c *call) loadsItself(s *site, item *knowledge.Item, contact action.Contact) bool {
+	if item.Format == knowledge.Own && len(item.Copies) == 0 {
+		return false
+	}
 	for _, habit := range c.Habits {
 		for _, source := range item.Files() {
 			if habit.On&contact != 0 && knowledge.MatchGlob(habit.Files, source) && !s.displaced(item, source, habit.Unless) {

@@ -41,23 +41,22 @@ func (l listener) greet() bool { return l.Set("greeted "+l.agent, "yes") }
 
 func (l listener) fact(item *knowledge.Item) string { return "told " + l.agent + " " + item.Source }
 
-func told(item *knowledge.Item, form recall.Form) string { return digest(recall.Version(item), form) }
-
 func (l listener) learn(item *knowledge.Item, form recall.Form) {
-	l.Set(l.fact(item), told(item, form))
+	l.Set(l.fact(item), recall.Version(item)+string(form))
 }
 
 // knows reports an item that was sent and has not changed. One sent by title
 // comes again only when a prompt asks about it.
 func (l listener) knows(offer recall.Offer) bool {
-	switch was := l.Get(l.fact(offer.Item)); {
-	case was == "":
+	was := l.Get(l.fact(offer.Item))
+	if was == "" {
 		return false
-	case was == told(offer.Item, recall.ByTitle):
-		return offer.Evidence == 0 || offer.Kind == knowledge.Skill || len(offer.Body) > action.MaxReply
-	default:
-		return was == told(offer.Item, recall.InFull)
 	}
+	form, unchanged := strings.CutPrefix(was, recall.Version(offer.Item))
+	if unchanged && recall.Form(form) == recall.ByTitle {
+		return offer.Evidence == 0 || offer.Kind == knowledge.Skill || len(offer.Body) > action.MaxReply
+	}
+	return unchanged
 }
 
 // postpone keeps what a prompt called for until an event can carry it. The

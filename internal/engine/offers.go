@@ -23,12 +23,16 @@ type offers struct {
 	at   map[string]int // by source
 }
 
+func (o *offers) grow(more int) {
+	if o.list = slices.Grow(o.list, more); o.at == nil {
+		o.at = make(map[string]int, more)
+	}
+}
+
 func (o *offers) add(offer recall.Offer) {
 	i, known := o.at[offer.Source]
 	if !known {
-		if o.at == nil {
-			o.at = map[string]int{}
-		}
+		o.grow(1)
 		o.at[offer.Source], o.list = len(o.list), append(o.list, offer)
 		return
 	}
@@ -74,7 +78,9 @@ func (ws *Workspace) offerStart(o *offers, dir string) {
 // offerPath offers what applies at a path. touches says whether the work is
 // about a low rule's subject.
 func (ws *Workspace) offerPath(o *offers, path string, touches func(*knowledge.Item) bool) {
-	for _, a := range ws.covering(path) {
+	applied := ws.covering(path)
+	o.grow(len(applied))
+	for _, a := range applied {
 		offer := recall.Offer{Item: a.Item, Node: a.Node, Why: a.Why()}
 		if isLow(a.Item) && !touches(a.Item) {
 			offer.Form, offer.Why = recall.LeftOut, "low priority, and nothing touches its subject"

@@ -14,6 +14,10 @@ import (
 // does the same to a command that a CI runner would find in its log. Line ends
 // and tabs are kept, and valid JSON stays valid.
 func Text(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\n' && r != '\t' }) &&
+		!strings.Contains(text, "::") && !strings.Contains(text, "##") {
+		return text
+	}
 	var out strings.Builder
 	text, blank := strings.ReplaceAll(text, "\r\n", "\n"), true
 	for i, r := range text {
@@ -49,7 +53,11 @@ func commandsRunner(text string) bool {
 
 // Line is Text on a single line.
 func Line(text string) string {
-	return Text(strings.NewReplacer("\r\n", " ", "\n", " ", "\t", " ").Replace(strings.TrimSpace(text)))
+	text = strings.TrimSpace(text)
+	for _, space := range []string{"\r\n", "\n", "\t"} {
+		text = strings.ReplaceAll(text, space, " ")
+	}
+	return Text(text)
 }
 
 // Clip shortens text to at most limit bytes, ending in "…" if it was longer.

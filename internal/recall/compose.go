@@ -2,6 +2,8 @@ package recall
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
@@ -156,13 +158,18 @@ func label(item *knowledge.Item) string {
 	return "[" + what + "]"
 }
 
-func section(item *knowledge.Item) string {
-	text := "\n\n## " + plain.Line(item.Title+" "+label(item))
+// prose is an item's body, less a heading that repeats its title.
+func prose(item *knowledge.Item) string {
 	body := strings.TrimSpace(item.Body)
 	if first, rest, _ := strings.Cut(body, "\n"); strings.HasPrefix(first, "#") && strings.Trim(first, "# \r") == item.Title {
-		body = strings.TrimSpace(rest)
+		return strings.TrimSpace(rest)
 	}
-	if body != "" {
+	return body
+}
+
+func section(item *knowledge.Item) string {
+	text := "\n\n## " + plain.Line(item.Title+" "+label(item))
+	if body := prose(item); body != "" {
 		return text + "\n" + plain.Text(body)
 	}
 	for _, check := range item.Checks { // a rule with no prose is what it checks
@@ -178,8 +185,20 @@ func line(item *knowledge.Item) string {
 	return "\n- " + plain.Line(plain.Clip(item.Title, lineLength/2)+" "+label(item))
 }
 
-// Version changes whenever what would be sent for an item does.
-func Version(item *knowledge.Item) string { return section(item) + line(item) }
+// Version changes whenever what would be sent for an item does. Every call asks
+// this of all that the agent was told, so it hashes the parts, unworded.
+func Version(item *knowledge.Item) string {
+	body := prose(item)
+	if body == "" {
+		body = section(item)
+	}
+	data := make([]byte, 0, 2048)
+	for _, part := range []string{label(item), item.Title, item.Description, body} {
+		data = append(append(data, part...), 0)
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}
 
 // Map words the nodes below the root with their numbers of items, rolled up
 // until it is short.
