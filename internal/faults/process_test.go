@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ func (m *machine) killWhen(due func() bool, stdin []byte, args ...string) bool {
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	for len(ended) == 0 && !due() {
+		runtime.Gosched()
 	}
 	_ = cmd.Process.Kill() // it may have ended
 	<-ended

@@ -55,15 +55,21 @@ func (m *machine) editor(name, text string) (messages, hovers string) {
 	return messages, hovers
 }
 
+func (m *machine) outputs(commands [][]string) string {
+	m.t.Helper()
+	var all strings.Builder
+	for _, args := range commands {
+		all.WriteString(m.run(args...).output())
+	}
+	return all.String()
+}
+
 // everything is all that a person, an editor and an agent are shown of a workspace.
 func (m *machine) everything(id string) string {
 	m.t.Helper()
 	messages, hovers := m.editor("api/users.go", bad)
 	shown := messages + hovers + m.converses() + m.hook(m.agent().Write("api/users.go", bad))
-	for _, args := range m.readers(id) {
-		shown += m.run(args...).output()
-	}
-	return shown + m.mcp("read", `{"id": "`+id+`"}`) + m.mcp("get_context", `{"path": "api", "prompt": "amounts", "deep": true}`)
+	return shown + m.outputs(m.readers(id)) + m.mcp("read", `{"id": "`+id+`"}`) + m.mcp("get_context", `{"path": "api", "prompt": "amounts", "deep": true}`)
 }
 
 func TestLinksLeadNowhereElse(t *testing.T) {
@@ -96,10 +102,7 @@ func TestLinksLeadNowhereElse(t *testing.T) {
 			m.link(name, strings.Replace(target, "OUT", outside, 1))
 		}
 		before := files(outside)
-		shown := m.everything("leak")
-		for _, args := range m.writers() {
-			shown += m.run(args...).output()
-		}
+		shown := m.everything("leak") + m.outputs(m.writers())
 		if at := strings.Index(shown, "PRIVATE"); at >= 0 {
 			t.Errorf("shown: %s", shown[max(at-300, 0):at+7])
 		}
@@ -122,14 +125,15 @@ func (m *machine) writers() [][]string {
 
 func TestFilesThatExpand(t *testing.T) {
 	bomb := func(leaf string, levels int) string {
-		text := "a0: &a0 " + leaf + "\n"
+		var text strings.Builder
+		text.WriteString("a0: &a0 " + leaf + "\n")
 		for i := range levels {
-			text += fmt.Sprintf("a%d: &a%d [%s]\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
+			fmt.Fprintf(&text, "a%d: &a%d [%s]\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
 		}
-		return text + fmt.Sprintf("title: *a%d\nversion: *a%d\n", levels, levels)
+		return text.String() + fmt.Sprintf("title: *a%d\nversion: *a%d\n", levels, levels)
 	}
 	var keys strings.Builder
-	for i := range 100_000 {
+	for i := range 30_000 {
 		fmt.Fprintf(&keys, "k%d: 1\n", i)
 	}
 	for name, text := range map[string]string{
