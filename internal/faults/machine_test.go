@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -181,9 +182,7 @@ func (m *machine) agent() hook.Caller {
 // event is one of Claude Code's calls, given by its own keys.
 func (m *machine) event(name string, keys map[string]any) hook.Call {
 	payload := map[string]any{"session_id": "talk", "cwd": m.root, "hook_event_name": name}
-	for key, value := range keys {
-		payload[key] = value
-	}
+	maps.Copy(payload, keys)
 	encoded, _ := json.Marshal(payload) // plain values always encode
 	return hook.Call{Args: []string{"claude"}, Stdin: encoded}
 }
