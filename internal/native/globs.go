@@ -2,13 +2,16 @@ package native
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"pathrule/internal/header"
 	"pathrule/internal/knowledge"
+	"pathrule/internal/plain"
 )
 
 // maxExpansions bounds the work on a pattern with many braces.
@@ -28,9 +31,9 @@ func (r *reader) scope(key string, translate func(string) []string) bool {
 		if n.Doubt != "" {
 			r.warn(n.Position, "%s", n.Doubt)
 		}
-		for _, part := range header.Split(n.Text) {
+		for _, part := range r.patterns(n) {
 			written, negated := strings.CutPrefix(strings.Trim(part, `"'“”‘’`), "!")
-			pattern, widened := header.Glob(written)
+			pattern, widened := repair(written)
 			switch {
 			case pattern == "":
 			case !doublestar.ValidatePattern(pattern):
@@ -45,7 +48,7 @@ func (r *reader) scope(key string, translate func(string) []string) bool {
 				scope.Exclude = append(scope.Exclude, translate(pattern)...)
 			default:
 				if widened {
-					r.warn(n.Position, "%.60q is read as %.60q, which its agent may not do; write that", written, pattern)
+					r.warn(n.Position, `%.60q is read as "%.60s", which its agent may not do; write that`, written, plain.Line(pattern))
 				}
 				scope.Globs = append(scope.Globs, translate(pattern)...)
 			}
@@ -57,6 +60,46 @@ func (r *reader) scope(key string, translate func(string) []string) bool {
 		return true
 	}
 	return len(scope.Globs) > 0
+}
+
+// patterns splits a value at its commas, and at the spaces and semicolons that
+// some write for them before a wildcard.
+func (r *reader) patterns(n *header.Node) []string {
+	parts := header.Split(n.Text)
+	if !slices.ContainsFunc(parts, func(part string) bool { return strings.ContainsAny(part, " ;|") }) {
+		return parts
+	}
+	meant := header.Split(otherSeparators().ReplaceAllString(n.Text, "$1,$2"))
+	if len(meant) > len(parts) {
+		r.warn(n.Position, "%.60q is read as several globs, which its agent may not do; put commas between them", n.Text)
+		return meant
+	}
+	return parts
+}
+
+var (
+	otherSeparators = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\*|\.\w+|\})(?: *[;|] *| +)([\w./-]*\*)`) })
+	alternatives    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[@+]?\(([^()|]+(?:\|[^()|]+)+)\)`) })
+	routeFolder     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[\[?(\.\.\.)?[A-Za-z_]{2,}\]\]?$`) })
+)
+
+// repair reads a glob as its author means it, and reports whether the agent may
+// not. Taken as written, "*.(ts|js)" and "app/[id]/**" match no file of theirs.
+func repair(written string) (glob string, changed bool) {
+	glob, changed = header.Glob(strings.ReplaceAll(written, `\\`, "/"))
+	if !strings.ContainsAny(glob, "|[") {
+		return glob, changed
+	}
+	segments := strings.Split(alternatives().ReplaceAllStringFunc(glob, func(group string) string {
+		return "{" + strings.ReplaceAll(strings.Trim(group, "@+()"), "|", ",") + "}"
+	}), "/")
+	for i, segment := range segments {
+		if routeFolder().MatchString(segment) {
+			segments[i] = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(segment)
+		}
+	}
+	meant := strings.Join(segments, "/")
+	return meant, changed || meant != glob
 }
 
 func unique(list []string) []string {

@@ -58,6 +58,15 @@ func TestEachFormatKeepsItsGlobMeaning(t *testing.T) {
 		{"src/*", "src/a.ts", [3]bool{true, true, true}},
 		{"Makefile", "a/Makefile", [3]bool{true, true, true}},
 		{"/*.ts", "src/a.ts", [3]bool{}},
+		{"*.js *.ts", "src/a.ts", [3]bool{true, true, true}},
+		{"*.js;src/**;lib/**", "lib/a.ts", [3]bool{true, true, true}},
+		{"my docs/*.md", "my docs/a.md", [3]bool{true, true, true}},
+		{"**/*.@(js|ts)", "src/a.ts", [3]bool{true, true, true}},
+		{"app/(shop)/**", "app/(shop)/a.ts", [3]bool{true, true, true}},
+		{"app/[id]/**", "app/[id]/a.ts", [3]bool{true, true, true}},
+		{"app/[[...slug]]/*.ts", "app/[[...slug]]/a.ts", [3]bool{true, true, true}},
+		{"v/[a-z]/*.ts", "v/k/a.ts", [3]bool{true, true, true}},
+		{`src\\**\\*.ts`, "src/x/a.ts", [3]bool{true, true, true}},
 		{"*.TS", "a.ts", [3]bool{false, false, true}},
 	} {
 		for i, format := range formats {
