@@ -10,6 +10,9 @@ import (
 
 // standing is a rule's state and priority. The other kinds have neither.
 func standing(item *knowledge.Item) string {
+	if item.Manual {
+		return string(item.Kind) + ", only on request"
+	}
 	if item.Kind != knowledge.Rule {
 		return string(item.Kind)
 	}
