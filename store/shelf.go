@@ -155,10 +155,11 @@ func (w *walker) walk(dir string) {
 	})
 	// In order, since of two links to one folder only the first is walked.
 	for _, source := range slices.Sorted(maps.Keys(further)) {
-		if further[source].link {
-			w.follow(source)
-		} else {
+		count := len(w.found)
+		if !further[source].link {
 			w.walk(source)
+		} else if w.follow(source); len(w.found) == count {
+			w.add(source, further[source]) // a link to nothing, which reading reports
 		}
 	}
 	if errors.Is(err, fs.ErrPermission) { // listed, so that reading it reports why

@@ -281,3 +281,13 @@ func TestSettledIndexSeesEveryKindOfChange(t *testing.T) {
 		}
 	}
 }
+
+func TestALinkToNothingIsReported(t *testing.T) {
+	r := scratch.New(t, map[string]string{".cursor/rules/a.mdc": "Fine."})
+	r.Symlink("../../moved.md", ".cursor/rules/gone.mdc")
+	s, _ := Open(r.Root)
+	catalog, err := s.Load(t.Context(), Query{})
+	if err != nil || len(catalog.Problems) != 1 || catalog.Problems[0].Source != ".cursor/rules/gone.mdc" {
+		t.Errorf("got %+v, %v", catalog, err)
+	}
+}
