@@ -108,6 +108,7 @@ func (s *server) locate(file uri.URI) (*engine.Workspace, string, error) {
 	if ws == nil {
 		return nil, "", unloadable(root)
 	}
+	ws.ForgetHistory()
 	path, _ := ws.Rel(file.FsPath())
 	return ws, path, nil
 }

@@ -2,8 +2,12 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -250,6 +254,20 @@ func approveOnDisk(t testing.TB, repo *scratch.Repo, id string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// settle dates every file back. Rules that were only just written are loaded a
+// second time, which would hide whether the server notices anything else.
+func settle(t testing.TB, repo *scratch.Repo) *scratch.Repo {
+	t.Helper()
+	past := time.Now().Add(-time.Hour)
+	err := filepath.WalkDir(repo.Root, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Chtimes(path, past, past))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return repo
 }
 
 // model is a text as an editor holds it, in UTF-16. It shares no code with the mapper.

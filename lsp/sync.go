@@ -62,6 +62,9 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 		old.close()
 	}
 	s.buffers[item.URI] = b
+	if w := s.workspaces[b.root]; w != nil && w.current.Load() != nil {
+		w.current.Load().ForgetHistory() // nothing watched git for this file while it was closed
+	}
 	b.touch()
 	go s.keepDiagnosed(b)
 }

@@ -40,12 +40,9 @@ func (s *server) followGit(w *workspace, ws *engine.Workspace) {
 		stamp := engine.GitStamp(b.path)
 		b.git, moved = stamp, moved || stamp != b.git
 	}
-	switch {
-	case moved:
+	if moved {
 		ws.ForgetHistory()
 		s.rediagnose(w)
-	case len(buffers) > 0:
-		ws.KeepHistory()
 	}
 }
 

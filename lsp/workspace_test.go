@@ -145,3 +145,13 @@ func TestFollowsCommitsAndIgnoreFiles(t *testing.T) {
 	e.repo.Write("api/.gitignore", "a.go\n")
 	e.await("api/a.go")
 }
+
+func TestReopenedFileIsNotJudgedByOldAnswers(t *testing.T) {
+	e := start(t, settle(t, scratch.New(t, map[string]string{ruleFile: ruleText, "api/a.go": violation})), setup{})
+	e.open("other.go", "")
+	equal(t, "at first", brief(e.open("api/a.go", violation)), []string{"3 warning no-sql"})
+	e.notify(protocol.MethodTextDocumentDidClose, `{"textDocument":{"uri":%q}}`, e.uri("api/a.go"))
+	e.await("api/a.go")
+	e.repo.Write("api/.gitignore", "a.go\n")
+	equal(t, "once it is ignored", brief(e.open("api/a.go", violation)), nil)
+}

@@ -6,36 +6,40 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"pathrule/internal/disk"
 	"pathrule/internal/git"
 )
 
-// history keeps git's answers briefly, so that typing does not start git on
-// every keystroke and a commit is still noticed.
+// history keeps git's answers, so that typing starts no git. A caller that keeps
+// a workspace watches GitStamp, and calls ForgetHistory when that changes.
 type history struct {
 	mu      sync.Mutex
-	since   time.Time
 	answers map[[2]string]string
 	// expected are the files of the change being judged. A call can change
 	// thousands, and has no time to start git for each.
 	expected []string
 }
 
-const historyAge = 5 * time.Second
+// ForgetHistory has git asked again, about every file.
+func (ws *Workspace) ForgetHistory() {
+	ws.history.mu.Lock()
+	defer ws.history.mu.Unlock()
+	ws.history.answers = nil
+}
 
 func (h *history) recall(question, path string, ask func() string) string {
 	h.mu.Lock()
-	if time.Since(h.since) > historyAge {
-		h.since, h.answers = time.Now(), map[[2]string]string{}
+	if h.answers == nil {
+		h.answers = map[[2]string]string{}
 	}
-	answer, known := h.answers[[2]string{question, path}]
+	answers := h.answers // an answer that is under way is forgotten with the rest
+	answer, known := answers[[2]string{question, path}]
 	h.mu.Unlock()
 	if !known {
 		answer = ask()
 		h.mu.Lock()
-		h.answers[[2]string{question, path}] = answer
+		answers[[2]string{question, path}] = answer
 		h.mu.Unlock()
 	}
 	return answer

@@ -59,7 +59,6 @@ func (ws *Workspace) Lint(ctx context.Context) ([]Flaw, error) {
 	}
 	flaws := slices.Concat(flawsOf(FileMistake, ws.Problems), ws.lintLayout(files), ws.lintAllIgnores(ctx, files))
 	for _, saved := range ws.Items {
-		ws.KeepHistory()
 		for _, source := range saved.Files() {
 			text, err := ws.store.Read(source)
 			if err != nil || source != saved.Source && ws.isLink(source) { // the first is among the problems

@@ -17,7 +17,7 @@ import (
 const lookBack = 2000
 
 // inventory is what the workspace holds and once held. Each part is found when
-// first needed, and all of it lapses with git's other answers.
+// first needed, and all of it is forgotten with git's other answers.
 type inventory struct {
 	files    func() []string            // sorted
 	named    func() map[string][]string // files and folders, by their last element

@@ -230,7 +230,6 @@ func TestTypingInARuleStartsNoGit(t *testing.T) {
 	trace := filepath.Join(t.TempDir(), "trace")
 	t.Setenv("GIT_TRACE", trace)
 	for _, typed := range []string{"x", "xy", "/a.go"} {
-		ws.KeepHistory()
 		if inspection, _ := ws.Inspect(t.Context(), source, rule(typed)); len(inspection.Problems) < 2 {
 			t.Errorf("after %q: %v", typed, inspection.Problems)
 		}

@@ -5,13 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"pathrule/internal/git"
 )
-
-// A workspace forgets git's answers after a few seconds, and the next Check
-// waits for git again. A caller that watches GitStamp can decide instead.
 
 // GitStamp changes when git's answers about an absolute path may have: after a
 // commit, a checkout, a fetch or an edit to an ignore file. It starts no process.
@@ -35,20 +31,4 @@ func GitStamp(path string) string {
 		}
 	}
 	return stamp.String()
-}
-
-// KeepHistory has git's answers last a few seconds more, unless they have lapsed.
-func (ws *Workspace) KeepHistory() {
-	ws.history.mu.Lock()
-	defer ws.history.mu.Unlock()
-	if time.Since(ws.history.since) <= historyAge {
-		ws.history.since = time.Now()
-	}
-}
-
-// ForgetHistory has the next Check ask git again.
-func (ws *Workspace) ForgetHistory() {
-	ws.history.mu.Lock()
-	defer ws.history.mu.Unlock()
-	ws.history.since = time.Time{}
 }
