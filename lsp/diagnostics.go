@@ -44,6 +44,7 @@ func (s *server) diagnose(b *buffer) {
 	params := protocol.PublishDiagnosticsParams{URI: doc.uri, Version: protocol.NewOptional(doc.version)}
 	if v := s.viewOf(b, doc); v != nil {
 		inspection, _ := v.inspect()
+		s.watchNodes(v, inspection.Item)
 		params.Diagnostics = slices.Concat(
 			s.diagnostics(v.ws, v.mapper, v.findings(), inspection.Problems), ignoreHints(v), tooLarge(v),
 			s.hint(v, cmp.Or(hints, v.ws.Config.Hints)))

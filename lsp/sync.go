@@ -33,6 +33,7 @@ type buffer struct {
 	root     string // of its workspace; "" if it has none
 	view     *view  // the last one taken
 	tally    *tally
+	nodes    map[string]stamp // of the item that it holds, by absolute path, as last diagnosed
 }
 
 // touch asks for new diagnostics. Edits that come while some are being computed

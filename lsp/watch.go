@@ -25,7 +25,7 @@ func (s *server) watch() {
 		s.contain(func() {
 			for _, w := range s.survey() {
 				if ws := s.refresh(w); ws != nil {
-					s.followGit(w, ws)
+					s.followFiles(w, ws)
 					s.recheckListed(w, ws)
 				}
 			}
@@ -33,17 +33,37 @@ func (s *server) watch() {
 	}
 }
 
-// followGit has git asked again when its state changes, and not on a keystroke.
-func (s *server) followGit(w *workspace, ws *engine.Workspace) {
-	buffers, moved := s.buffersIn(w.root), false
-	for _, b := range buffers {
+// followFiles renews what rests on git or on an item's nodes when they change,
+// so that no keystroke has to.
+func (s *server) followFiles(w *workspace, ws *engine.Workspace) {
+	moved := false
+	for _, b := range s.buffersIn(w.root) {
 		stamp := engine.GitStamp(b.path)
 		b.git, moved = stamp, moved || stamp != b.git
+		s.mu.Lock()
+		nodes := b.nodes
+		s.mu.Unlock()
+		for node, seen := range nodes {
+			moved = moved || stampOf(node) != seen
+		}
 	}
 	if moved {
 		ws.ForgetHistory()
 		s.rediagnose(w)
 	}
+}
+
+// watchNodes has the watcher notice when a node of an open item appears, goes or gains a file.
+func (s *server) watchNodes(v *view, item *knowledge.Item) {
+	nodes := map[string]stamp{}
+	if item != nil {
+		for _, node := range item.Scope.Nodes {
+			nodes[v.ws.Abs(node[1:])] = stampOf(v.ws.Abs(node[1:]))
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	v.buffer.nodes = nodes
 }
 
 func (s *server) didChangeWatchedFiles(*none) { signal(s.changes) }

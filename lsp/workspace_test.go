@@ -155,3 +155,13 @@ func TestReopenedFileIsNotJudgedByOldAnswers(t *testing.T) {
 	e.repo.Write("api/.gitignore", "a.go\n")
 	equal(t, "once it is ignored", brief(e.open("api/a.go", violation)), nil)
 }
+
+func TestOpenRuleFollowsItsNode(t *testing.T) {
+	const rule = "---\npath: /api\nglobs: ['*.go']\n---\n"
+	e := start(t, settle(t, scratch.New(t, map[string]string{ruleFile: rule})), setup{})
+	equal(t, "with no folder", brief(e.open(ruleFile, rule)), []string{"2 warning"})
+	e.repo.Write("api/a.go", "")
+	e.await(ruleFile)
+	e.repo.Remove("api")
+	e.await(ruleFile, "2 warning")
+}
