@@ -126,6 +126,9 @@ func CommentAt(path, text string, offset int) (opener, closer string, ok bool) {
 		}
 	}
 	style := s.zones[sort.Search(len(s.zones), func(i int) bool { return s.zones[i].start > max(feed, 0) })-1]
+	if feed < 0 && style.open == "" && len(s.language.lines) == 0 { // above the tag that the text starts with
+		style.pair = s.language.commentStyle()
+	}
 	return style.open, style.close, style.open != ""
 }
 
