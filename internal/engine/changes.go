@@ -57,13 +57,26 @@ func (ws *Workspace) CheckChange(ctx context.Context, span Span, paths []string)
 	blobs := repo.Blobs(ctx, knowledge.MaxFile)
 	defer blobs.Close()
 	revisions := ws.revisionsOf(deltas, blobs)
-	report := ws.reviseAll(ctx, ws.clauses(), revisions)
-	// What a merge takes over unchanged from the other side is not this commit's doing.
-	if span.Staged {
-		for _, move := range repo.Incoming(ctx) {
-			report.Findings = ws.withoutIncoming(ctx, report.Findings, repo, move, blobs)
+	judge := func(clauses []*clause) Report {
+		if len(clauses) == 0 {
+			return Report{}
 		}
+		report := ws.reviseAll(ctx, clauses, revisions)
+		// What a merge takes over unchanged from the other side is not this commit's doing.
+		if span.Staged {
+			for _, move := range repo.Incoming(ctx) {
+				report.Findings = ws.withoutIncoming(ctx, clauses, report.Findings, repo, move, blobs)
+			}
+		}
+		return report
 	}
+	report := judge(ws.clauses())
+	if span.Staged {
+		report.Findings = withLapsed(report.Findings, judge(ws.stagedApprovals(ctx, repo, blobs)).Findings,
+			knowledge.Error, "The staged approval forbids this; the change to it is not staged.")
+	}
+	report.Findings = withLapsed(report.Findings, judge(ws.formerApprovals(deltas, blobs)).Findings,
+		knowledge.Warning, "This passes only because the same change revokes or alters the approval.")
 	for _, r := range revisions {
 		if knowledge.Within(r.path, knowledge.ApprovedDir) {
 			report.Findings = append(report.Findings, approvalChanged(r))
@@ -75,14 +88,14 @@ func (ws *Workspace) CheckChange(ctx context.Context, span Span, paths []string)
 	return report, ctx.Err()
 }
 
-func (ws *Workspace) withoutIncoming(ctx context.Context, findings []knowledge.Finding, repo *git.Repo, move git.Move, blobs *git.Blobs) []knowledge.Finding {
+func (ws *Workspace) withoutIncoming(ctx context.Context, clauses []*clause, findings []knowledge.Finding, repo *git.Repo, move git.Move, blobs *git.Blobs) []knowledge.Finding {
 	deltas, _ := repo.Diff(ctx, move.From, move.To) // with none, nothing is excused
 	type key struct {
 		sameness
 		path string
 	}
 	theirs := map[key]int{}
-	for _, f := range ws.reviseAll(ctx, ws.clauses(), ws.revisionsOf(deltas, blobs)).Findings {
+	for _, f := range ws.reviseAll(ctx, clauses, ws.revisionsOf(deltas, blobs)).Findings {
 		theirs[key{samenessOf(f), f.Path}]++
 	}
 	return slices.DeleteFunc(findings, func(f knowledge.Finding) bool {
