@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -68,8 +69,8 @@ func replayJSON(replay engine.Replay) any {
 func (a *app) printReplay(replay engine.Replay) {
 	for _, commit := range replay.Stopped {
 		fmt.Fprintln(a.stdout, paint(a.stdout, yellow, commit.ID[:10]), plain.Line(commit.Subject))
-		for _, f := range commit.Findings {
-			fmt.Fprintln(a.stdout, " ", hitLine(f))
+		for _, line := range slices.Compact(listing.Each(commit.Findings, hitLine)) {
+			fmt.Fprintln(a.stdout, " ", line)
 		}
 	}
 	fmt.Fprintf(a.stdout, "It would have stopped %d of the last %s.\n", len(replay.Stopped), plain.Count(replay.Commits, "commit"))
