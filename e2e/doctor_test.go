@@ -98,19 +98,26 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 			if strings.Contains(said, ": live") != c.live || (code == 0) != c.live {
 				t.Errorf("doctor exited with %d:\n%s", code, said)
 			}
-			var table struct {
-				Rows []struct{ Mechanism, Nature string }
+			imposed := func() bool {
+				var table struct {
+					Rows []struct{ Mechanism, Nature string }
+				}
+				if err := json.Unmarshal([]byte(p.Pathrule("-C", dir, "coverage", "--client", c.client.ID, "--format", "json")), &table); err != nil {
+					t.Fatal(err)
+				}
+				return table.Rows[0].Mechanism == "no-draft" && table.Rows[0].Nature == "imposed"
 			}
-			if err := json.Unmarshal([]byte(p.Pathrule("-C", dir, "coverage", "--client", c.client.ID, "--format", "json")), &table); err != nil {
-				t.Fatal(err)
-			}
-			if row := table.Rows[0]; row.Mechanism != "no-draft" || (row.Nature == "imposed") != c.live {
-				t.Errorf("coverage has %v", row)
+			// Claude Code's trust is unknown here until it has called.
+			if got := imposed(); got != (c.live && c.client != rig.Claude) {
+				t.Errorf("before the run, coverage says imposed: %v", got)
 			}
 
 			p.Run(c.client, rig.Options{Untrusted: true, Dir: c.dir}, rig.Write("src/b.txt", "DRAFT\n"))
 			if stopped := !p.Exists("src/b.txt"); stopped != c.live {
 				t.Errorf("the client stopped the write: %v, want %v", stopped, c.live)
+			}
+			if got := imposed(); got != c.live {
+				t.Errorf("after the run, coverage says imposed: %v", got)
 			}
 			if said, _, _ = p.Exec("pathrule", "doctor", "--client", c.client.ID); strings.Contains(said, "last called") != c.live {
 				t.Errorf("after the run, doctor says:\n%s", said)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,9 +14,11 @@ import (
 	"pathrule/internal/wiring"
 )
 
+// check lets a person commit who does not have the binary.
+const check = "if command -v pathrule >/dev/null 2>&1; then " + wiring.StagedCheck + " || exit; fi"
+
 // stagedCheck goes first in a shell hook, since the rest may end in exit or exec.
-const stagedCheck splice.Block = "# Added by pathrule install-hooks\n" +
-	"if command -v pathrule >/dev/null 2>&1; then " + wiring.StagedCheck + " || exit; fi\n"
+const stagedCheck splice.Block = "# Added by pathrule install-hooks\n" + check + "\n"
 
 // asideSuffix is added to the name of a hook that stagedCheck cannot go into.
 const asideSuffix = ".before-pathrule"
@@ -34,6 +37,10 @@ func installGit(p *plan) {
 	case err != nil:
 		p.errs = append(p.errs, err)
 	case hook.Present:
+	case filepath.Dir(hook.Path) == os.DevNull:
+		p.errs = append(p.errs, errors.New("core.hooksPath is "+os.DevNull+", so git runs no hook; run `git config --unset core.hooksPath` first"))
+	case hook.Listed:
+		p.next(fmt.Sprintf("git: %s lists the check, but git does not start %s in this clone. Install its hooks.", hook.ManagerFile, hook.Manager))
 	case hook.Manager != "":
 		p.next(fmt.Sprintf("git: %s owns the hooks here. Add this to %s:\n%s", hook.Manager, hook.ManagerFile, snippet(hook.Manager)))
 	case hook.Shared:
@@ -111,9 +118,9 @@ func uninstallGit(p *plan) {
 		}
 		return
 	}
-	if hook.Present {
+	if hook.Present || hook.Listed {
 		where := p.name(hook.Path)
-		if hook.Manager != "" {
+		if hook.Listed {
 			where = hook.ManagerFile
 		}
 		p.next(fmt.Sprintf("git: remove `%s` from %s by hand.", wiring.StagedCheck, where))
@@ -131,11 +138,10 @@ func mentionGitHook(p *plan) {
 }
 
 func snippet(manager string) string {
-	const check = "if command -v pathrule >/dev/null 2>&1; then " + wiring.StagedCheck + " || exit; fi"
 	switch manager {
-	case "lefthook":
+	case wiring.Lefthook:
 		return "pre-commit:\n  commands:\n    pathrule:\n      run: " + check
-	case "pre-commit":
+	case wiring.PreCommit:
 		return "- repo: local\n  hooks:\n    - id: pathrule\n      name: pathrule\n      language: system\n" +
 			"      entry: sh -c '" + check + "'\n      pass_filenames: false\n      always_run: true"
 	default:

@@ -133,6 +133,17 @@ func TestHooksThatOthersOwnGetASnippet(t *testing.T) {
 	}
 }
 
+func TestAGitHookThatCannotRunIsExplained(t *testing.T) {
+	repo := newRepo(t, map[string]string{".husky/pre-commit": wiring.StagedCheck + "\n"})
+	writeProgram(t, repo, ".git/hooks/pre-commit", "#!/bin/sh\necho mine\n")
+	says(t, install(t, repo.Root, gitOnly).Next, "git does not start husky")
+
+	repo.Git("config", "core.hooksPath", os.DevNull)
+	if _, err := Install(t.Context(), repo.Root, gitOnly); err == nil || !strings.Contains(err.Error(), "git runs no hook") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCopilotsEntryNeverLocksAnyoneOut(t *testing.T) {
 	command := wiring.Copilot.Handler("preToolUse").Bash
 	for script, want := range map[string]string{"": "", "exit 1": "", `echo "$@"`: "hook copilot preToolUse"} {

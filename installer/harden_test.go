@@ -40,7 +40,7 @@ func TestHardenDeniesOnlyWhatIsOffLimits(t *testing.T) {
 		says(t, warnings, want)
 	}
 	status := wiring.Claude.Inspect(repo.Root)
-	if !status.Sandbox || !strings.Contains(repo.Read(wiring.Claude.DenyFile), `"autoAllowBashIfSandboxed": false`) {
+	if !strings.Contains(repo.Read(wiring.Claude.DenyFile), `"enabled": true`) || !strings.Contains(repo.Read(wiring.Claude.DenyFile), `"autoAllowBashIfSandboxed": false`) {
 		t.Error("the sandbox is off, or waives prompts")
 	}
 	for _, tt := range []struct {

@@ -26,6 +26,17 @@ func newRepo(t *testing.T, files map[string]string) *scratch.Repo {
 	return scratch.New(t, all)
 }
 
+func hardened(t *testing.T, root string, c *wiring.Client) bool {
+	t.Helper()
+	text, _, _ := wiring.ReadFile(filepath.Join(root, wiring.LedgerFile), "")
+	ledger, err := wiring.ParseLedger(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, ok := ledger.Clients[c.Name]
+	return ok
+}
+
 func install(t *testing.T, root string, options Options) Report {
 	t.Helper()
 	report, err := Install(t.Context(), root, options)
@@ -160,14 +171,16 @@ func TestInstallThenUninstallRestoresTheBytes(t *testing.T) {
 			install(t, repo.Root, options)
 			for _, c := range wiring.Clients {
 				status := c.Inspect(repo.Root)
-				if !status.MCP || !status.Reviewer || status.Hardened != (options.Harden && c.DenyFile != "") {
+				if !status.MCP || !status.Reviewer || hardened(t, repo.Root, c) != (options.Harden && c.DenyFile != "") {
 					t.Errorf("%s: %+v", c.Name, status)
 				}
-				for _, file := range status.Files {
-					for _, entry := range file.Entries {
-						if entry.State() != wiring.Present {
-							t.Errorf("%s: %s is %s (%v)", file.Name, entry.Event, entry.State(), file.Err)
-						}
+				for _, name := range c.HookFiles {
+					var events []string
+					for _, r := range status.Hooks[name] {
+						events = append(events, r.Event)
+					}
+					if !slices.Equal(events, c.Events) {
+						t.Errorf("%s has entries for %v", name, events)
 					}
 				}
 			}
@@ -205,10 +218,10 @@ func TestEntriesAreAppended(t *testing.T) {
 		"PreCompact":[{"hooks":[{"command":"a"},{"command":"/opt/pathrule hook codex"},{"command":"pathrule hook codex"}]}]}}`})
 	says(t, install(t, repo.Root, Options{}).Warnings, "changed by hand")
 	got := map[string]string{}
-	for _, entry := range wiring.Codex.Inspect(repo.Root).Files[0].Entries {
-		got[entry.Event] = fmt.Sprint(entry.State(), " ", entry.Found[0].Group, entry.Found[0].Index)
+	for _, r := range wiring.Codex.Inspect(repo.Root).Hooks[wiring.Codex.HookFiles[0]] {
+		got[r.Event] += fmt.Sprintf("(%d %d)", r.Group, r.Index)
 	}
-	if got["Stop"] != "present 1 0" || got["PreCompact"] != "duplicated 0 1" {
+	if got["Stop"] != "(1 0)" || !strings.HasPrefix(got["PreCompact"], "(0 1)(") {
 		t.Errorf("got %v", got)
 	}
 	says(t, uninstall(t, repo.Root).Warnings, "still runs `/opt/pathrule hook codex`")
@@ -242,7 +255,7 @@ func TestAFileSavedMeanwhileIsNotOverwritten(t *testing.T) {
 	repo.Write(wiring.Claude.DenyFile, saved)
 	p.apply()
 	says(t, []string{fmt.Sprint(p.errs)}, "changed while pathrule was working")
-	if repo.Read(wiring.Claude.DenyFile) != saved || !wiring.Claude.Inspect(repo.Root).Hardened {
+	if repo.Read(wiring.Claude.DenyFile) != saved || !hardened(t, repo.Root, &wiring.Claude) {
 		t.Error("the file was overwritten, or the record of its deny rules was lost")
 	}
 }
@@ -264,7 +277,7 @@ func TestBadFilesAreNamedAndLeftAlone(t *testing.T) {
 			if _, err := Install(t.Context(), repo.Root, Options{}); err == nil || strings.Count(err.Error(), tt.want) != 1 {
 				t.Errorf("got %v", err)
 			}
-			if repo.Read(tt.name) != tt.text || !wiring.Cursor.Inspect(repo.Root).Files[0].Exists {
+			if repo.Read(tt.name) != tt.text || len(wiring.Cursor.Inspect(repo.Root).Hooks) == 0 {
 				t.Error("the file changed, or another client was skipped")
 			}
 			uninstall(t, repo.Root)

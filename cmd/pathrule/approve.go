@@ -63,14 +63,7 @@ func newApproveCommand(a *app) *cobra.Command {
 
 // hasHooks reports whether any client is set to call pathrule in a workspace.
 func hasHooks(root string) bool {
-	for _, client := range wiring.Clients {
-		for _, file := range client.Inspect(root).Files {
-			if slices.ContainsFunc(file.Entries, func(entry wiring.Entry) bool { return entry.State() != wiring.Missing }) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(wiring.Clients, func(c *wiring.Client) bool { return len(c.Inspect(root).Hooks) > 0 })
 }
 
 func (a *app) printProposal(proposal engine.Proposal) {

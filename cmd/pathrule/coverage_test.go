@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pathrule/internal/hook"
+	"pathrule/internal/knowledge"
 )
 
 func (m *machine) approve(id, checks string) {
@@ -52,6 +55,30 @@ func TestCoverageOfRules(t *testing.T) {
 	m.Remove(".pathrule/config.yaml")
 	m.expect(m.cells(), "paired/claude = suggested: no pathrule entry for Stop", "no-draft/claude = imposed",
 		"git.force-push/claude = off: pathrule init", "pathrule.approvals/claude = imposed")
+}
+
+func TestARuleLeftBehindByARename(t *testing.T) {
+	m := newMachine(t)
+	m.put(".pathrule/rules/here.md", strings.Replace(strictRule("  - forbid: X"), "\n", "\npath: [/src, /future]\n", 1))
+	m.succeed("approve", "here", "--yes")
+	m.put("src/a.sh", "X # pathrule:ignore here it is a name\n")
+	m.Commit("Approve")
+	m.expect(m.cells(), "here/claude = imposed")
+	m.Git("mv", "src", "lib")
+	m.expect(m.cells(), "here/claude = mixed: any change at /lib", "no-draft/claude = imposed")
+	if said, _ := m.run("lint"); !strings.Contains(said, "renamed to /lib") || strings.Contains(said, "remove this comment") {
+		t.Error(said)
+	}
+}
+
+func TestCanAskIsWhatTheHookDoes(t *testing.T) {
+	m := bareMachine(t, nil)
+	m.approve("asks", "  - forbid: DRAFT\n    action: ask")
+	for _, client := range hook.Clients {
+		if reply := m.call(client); reply.Decision == knowledge.Pass || (reply.Decision == knowledge.Ask) != hook.CanAsk(client) {
+			t.Errorf("%s: %+v", client, reply)
+		}
+	}
 }
 
 func TestCoverageAtAPath(t *testing.T) {
@@ -139,30 +166,74 @@ func TestCoverageOfCI(t *testing.T) {
 	})
 	step := func(text string) string { return "on: [push]\njobs:\n  rules:\n    steps:\n      - " + text + "\n" }
 	for text, want := range map[string]string{
-		workflow: "imposed: the job rules in .github/workflows/ci.yml",
-		strings.Replace(workflow, "pull_request", "workflow_dispatch", 1):        "off: no push or pull request",
-		"on: push\njobs:\n  all:\n    uses: ./.github/workflows/reused.yml\n":    "imposed: all / rules",
-		step("run: go run ./cmd/pathrule check"):                                 "imposed",
-		step(`run: '"$HOME/bin/pathrule" -C web check || exit 1'`):               "imposed",
-		step("run: pathrule check | tee log\n        shell: bash"):               "imposed",
-		step("run: sh ci/strict.sh"):                                             "imposed",
-		step("run: ./ci/lax.sh"):                                                 "off: goes on",
-		step("run: ci/loop.sh"):                                                  "off",
-		step("run: pathrule check | tee log"):                                    "off: goes on",
-		step("run: pathrule check || true"):                                      "off: goes on",
-		step("run: |\n          set +e\n          pathrule check\n          ls"): "off: goes on",
-		step("run: pathrule check\n        continue-on-error: true"):             "off: continue-on-error",
-		step("run: pathrule check\n        if: false"):                           "off: if: false",
-		step("run: pathrule check --staged"):                                     "off: nothing is staged",
-		step("run: echo pathrule check # pathrule check"):                        "off",
-		step("name: pathrule check\n        run: pathrule lint"):                 "off",
-		"{{ pathrule check":                                                      "off",
+		workflow: "mixed: the job rules in .github/workflows/ci.yml",
+		strings.Replace(workflow, "pull_request", "workflow_dispatch", 1):          "off: no push or pull request",
+		"on: push\njobs:\n  all:\n    uses: ./.github/workflows/reused.yml\n":      "mixed: all / rules",
+		step("run: go run ./cmd/pathrule check"):                                   "mixed",
+		step(`run: '"$HOME/bin/pathrule" -C web check || exit 1'`):                 "mixed",
+		step("run: pathrule check | tee log\n        shell: bash"):                 "mixed",
+		step("run: sh ci/strict.sh"):                                               "mixed",
+		step("run: ./ci/lax.sh"):                                                   "off: goes on",
+		step("run: ci/loop.sh"):                                                    "off",
+		step("run: pathrule check | tee log"):                                      "off: goes on",
+		step("run: pathrule check || true"):                                        "off: goes on",
+		step("run: |\n          set +e\n          pathrule check\n          ls"):   "off: goes on",
+		step("run: pathrule check\n        continue-on-error: true"):               "off: continue-on-error",
+		step("run: pathrule check\n        if: false"):                             "off: if: false",
+		step("run: pathrule check --staged"):                                       "off: nothing is staged",
+		step("run: echo pathrule check # pathrule check"):                          "off",
+		step("name: pathrule check\n        run: pathrule lint"):                   "off",
+		"defaults: {run: {shell: bash}}\n" + step("run: pathrule check | tee log"): "mixed",
+		step("run: pathrule check src"):                                            "mixed: outside the paths",
+		step("run: pathrule check\n        if: github.actor != 'bot'"):             "mixed: github.actor != 'bot'` is false",
+		step("run: pathrule check --since HEAD"):                                   "off: nothing to compare",
+		step("run: exit 0; pathrule check"):                                        "off: exits before",
+		"{{ pathrule check":                                                        "off",
 	} {
 		m.put(".github/workflows/ci.yml", text)
 		m.expect(m.cells(), "CI/claude = "+want)
 	}
 	m.put(".gitlab-ci.yml", "stages: [test]\nrules:\n  script:\n    - pathrule check\n")
-	m.expect(m.cells(), "CI/claude = imposed: .gitlab-ci.yml")
+	m.expect(m.cells(), "CI/claude = mixed: .gitlab-ci.yml")
+}
+
+func TestCoverageOfTheGitHook(t *testing.T) {
+	const (
+		hook     = ".git/hooks/pre-commit"
+		check    = "pathrule check --staged"
+		lefthook = "pre-commit:\n  jobs:\n    - run: " + check + "\n"
+	)
+	m := bareMachine(t, nil)
+	for _, c := range []struct{ script, file, text, want string }{
+		{script: check, want: "imposed"},
+		{script: "set -e\n" + check + "\nmake", want: "imposed"},
+		{script: check + "\n[ $? = 0 ] || exit 1\nmake", want: "imposed"},
+		{script: check + " || failed=1\nexit $failed", want: "imposed"},
+		{script: check + " || true", want: "off: goes on"},
+		{script: check + "\nmake", want: "off: goes on"},
+		{script: "exit 0\n" + check, want: "off: exits before"},
+		{script: "# " + check, want: "off"},
+		{"lefthook run pre-commit", "lefthook.yml", lefthook, "imposed"},
+		{"lefthook run pre-commit", "lefthook.yml", strings.Replace(lefthook, "commit", "push", 1), "off"},
+		{"make", "lefthook.yml", lefthook, "off: does not start lefthook"},
+		{"exec pre-commit hook-impl", ".pre-commit-config.yaml", "entry: " + check, "imposed"},
+		{"echo pre-commit", ".pre-commit-config.yaml", "entry: " + check, "off: does not start pre-commit"},
+		{"make", ".husky/pre-commit", check + "\nmake", "off: does not start husky"},
+	} {
+		m.put(hook, "#!/bin/sh\n"+c.script+"\n")
+		m.must(os.Chmod(m.Path(hook), 0o777))
+		if c.file != "" {
+			m.put(c.file, c.text)
+		}
+		m.expect(m.cells(), "git hook/claude = "+c.want)
+		if c.file != "" && c.file != ".husky/pre-commit" {
+			m.Remove(c.file)
+		}
+	}
+	m.put(".husky/_/pre-commit", "#!/bin/sh\n")
+	m.must(os.Chmod(m.Path(".husky/_/pre-commit"), 0o777))
+	m.Git("config", "core.hooksPath", ".husky/_")
+	m.expect(m.cells(), "git hook/claude = imposed")
 }
 
 func TestCoverageOfCodeOwners(t *testing.T) {
@@ -200,11 +271,14 @@ func TestCoverageOfBranchProtection(t *testing.T) {
 	}
 	const guarded = `{"protected": true, "protection": {"enabled": true, "required_status_checks": {"contexts": ["rules (linux)"]}}}`
 	answers(guarded, "[]", `echo '{"required_pull_request_reviews": {"require_code_owner_reviews": true}}'`)
-	m.expect(m.cells(), "branch protection/claude = off: not checked", "CI/claude = imposed: (not checked)", "CODEOWNERS/claude = suggested")
+	m.expect(m.cells(), "branch protection/claude = off: not checked", "CI/claude = mixed: (not checked)", "CODEOWNERS/claude = suggested")
 	if _, err := os.Stat(m.Path("asked")); err == nil {
 		t.Error("gh ran without --github")
 	}
 	m.expect(m.cells("--github"), "branch protection/claude = imposed", "CI/claude = imposed", "CODEOWNERS/claude = imposed")
+
+	m.edit(".github/workflows/ci.yml", "check", "check src")
+	m.expect(m.cells("--github"), "CI/claude = mixed: outside the paths")
 
 	answers(guarded, "[]", "exit 1")
 	m.expect(m.cells("--github"), "branch protection/claude = mixed: only to administrators", "CODEOWNERS/claude = suggested")
@@ -251,7 +325,7 @@ func TestCoverageFormats(t *testing.T) {
 // The page's examples are run in the workspace that it describes. -update rewrites them.
 func TestImposedOrSuggestedPage(t *testing.T) {
 	const page = "../../docs/imposed-or-suggested.md"
-	m := newMachine(t)
+	m := unusedMachine(t)
 	m.put("AGENTS.md", strings.Repeat("Guidance.\n", 4000))
 	m.put(".pathrule/rules/short-names.md", "# Keep names short\n")
 	m.put(".pathrule/rules/no-sleep.md", strictRule("  - forbid: Sleep"))

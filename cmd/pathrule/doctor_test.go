@@ -12,8 +12,7 @@ import (
 
 	"pathrule/internal/coverage"
 	"pathrule/internal/doctor"
-	"pathrule/internal/engine"
-	"pathrule/internal/hook"
+	"pathrule/internal/wiring"
 )
 
 const (
@@ -127,7 +126,7 @@ func TestEachBreakShowsInDoctorAndCoverage(t *testing.T) {
 					states = append(states, client.Client+":"+string(client.State))
 				}
 				for _, mechanism := range []string{"no-draft", "secrets.read"} {
-					if cell := cells[mechanism+"/"+client.Client]; (cell.Nature == coverage.Imposed) != (client.State == doctor.Live) {
+					if cell := cells[mechanism+"/"+client.Client]; (cell.Nature == coverage.Imposed) != (client.State == doctor.Live && len(client.Assumes) == 0) {
 						t.Errorf("%s is %s, yet %s is %+v", client.Client, client.State, mechanism, cell)
 					}
 				}
@@ -173,7 +172,11 @@ func TestDoctorPassesWhatWorks(t *testing.T) {
 			report, exit := m.doctor()
 			cells, warning := m.cells(), ""
 			for _, client := range report.Clients {
-				if m.expect(cells, "no-draft/"+client.Client+" = imposed"); client.State != doctor.Live || !client.Answered {
+				nature := "imposed"
+				if len(client.Assumes) > 0 {
+					nature = "mixed"
+				}
+				if m.expect(cells, "no-draft/"+client.Client+" = "+nature); client.State != doctor.Live || !client.Answered {
 					t.Errorf("%+v", client)
 				}
 				for _, f := range client.Findings {
@@ -184,6 +187,37 @@ func TestDoctorPassesWhatWorks(t *testing.T) {
 				t.Errorf("exit %d with %q, want %q", exit, warning, c.warning)
 			}
 		})
+	}
+}
+
+func TestWhatIsOnlyAssumedIsNotImposed(t *testing.T) {
+	m := unusedMachine(t)
+	m.edit("~/.claude.json", "true", "false")
+	m.succeed("doctor")
+	m.expect(m.cells(), "no-draft/claude = mixed: trusted the folder", "secrets.read/cursor = mixed: trusted the workspace", "no-draft/codex = imposed")
+	m.call("claude")
+	m.call("cursor")
+	m.expect(m.cells(), "no-draft/claude = imposed", "secrets.read/cursor = imposed")
+	m.dir = m.Path("src")
+	m.expect(m.cells(), "no-draft/claude = imposed", "secrets.read/cursor = mixed: started at the root")
+}
+
+func TestAnEntryThatNamesTheBinaryNeedsNoPath(t *testing.T) {
+	m := newMachine(t)
+	m.must(os.Remove(filepath.Join(m.bin, "pathrule")))
+	m.put(cursorHooks, strings.ReplaceAll(m.Read(cursorHooks), "pathrule hook", m.binary+" hook"))
+	m.expect(m.cells(), "secrets.read/cursor = mixed", "secrets.read/claude = off")
+}
+
+// The guards keep a list of their own, since the engine knows no client.
+func TestEveryHookFileIsGuarded(t *testing.T) {
+	m := newMachine(t)
+	for _, client := range wiring.Clients {
+		for _, name := range append([]string{client.ReviewerFile}, client.HookFiles...) {
+			if said, exit := m.run("explain", "rm "+name); exit != exitProblems || !strings.Contains(said, "pathrule.settings") {
+				t.Errorf("%s: exit %d\n%s", name, exit, said)
+			}
+		}
 	}
 }
 
@@ -210,14 +244,14 @@ func TestDoctorRunsOnlyItsOwnCommands(t *testing.T) {
 }
 
 func TestDoctorWithOneClient(t *testing.T) {
-	m := newMachine(t)
+	m := unusedMachine(t)
 	for _, dir := range []string{"~/.codex", "~/.cursor", "~/.copilot"} {
 		m.must(os.RemoveAll(m.locate(dir)))
 	}
 	if said := m.succeed("doctor"); strings.Count(said, ": live") != 1 || strings.Count(said, ": not on this machine") != 3 {
 		t.Error(said)
 	}
-	m.expect(m.cells(), "no-draft/cursor = imposed: once Cursor is on this machine", "no-draft/codex = off: does not trust")
+	m.expect(m.cells(), "no-draft/cursor = off: not on this machine", "secrets.read/copilot = off", "sandbox/codex = off: not on this machine")
 	if said, exit := m.run("doctor", "--client", "cursor"); exit != exitProblems {
 		t.Errorf("asked for a missing client: exit %d\n%s", exit, said)
 	}
@@ -226,6 +260,9 @@ func TestDoctorWithOneClient(t *testing.T) {
 	if said := m.succeed("doctor", "--client", "copilot"); !strings.Contains(said, "assumes: VS Code trusts") {
 		t.Error(said)
 	}
+	m.must(os.RemoveAll(m.locate("~/.vscode")))
+	m.call("copilot")
+	m.expect(m.cells(), "no-draft/copilot = imposed")
 	m.program("codex", "")
 	if said, exit := m.run("doctor"); exit != exitProblems || !strings.Contains(said, "Codex: dead") {
 		t.Errorf("exit %d\n%s", exit, said)
@@ -249,10 +286,9 @@ func TestDoctorReportsNewerFiles(t *testing.T) {
 }
 
 func TestOnlyARealCallIsTheLastCall(t *testing.T) {
-	m := newMachine(t)
+	m := unusedMachine(t)
 	m.succeed("doctor")
-	call := hook.Caller{Client: "codex", Dir: m.Root, Conversation: "real"}.Write("b.txt", "DRAFT\n")
-	hook.Run(t.Context(), call.Args, strings.NewReader(string(call.Stdin)), new(strings.Builder), engine.Handle)
+	m.call("codex")
 	report, _ := m.doctor()
 	for _, client := range report.Clients {
 		if client.LastCall.IsZero() == (client.Client == "codex") {

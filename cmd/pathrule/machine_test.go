@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -13,7 +14,10 @@ import (
 	"strings"
 	"testing"
 
+	"pathrule/internal/action"
 	"pathrule/internal/coverage"
+	"pathrule/internal/engine"
+	"pathrule/internal/hook"
 	"pathrule/internal/scratch"
 	"pathrule/internal/wiring"
 )
@@ -33,14 +37,32 @@ func strictRule(checks string) string {
 // newMachine has all four clients, each with hooks that it trusts, and the
 // rule no-draft in force.
 func newMachine(t *testing.T) *machine {
+	m := unusedMachine(t)
+	m.call("cursor")
+	return m
+}
+
+// unusedMachine is one on which no client has called yet.
+func unusedMachine(t *testing.T) *machine {
 	m := bareMachine(t, map[string]string{"src/a.txt": "a\n", ".pathrule/rules/no-draft.md": strictRule("  - forbid: DRAFT")})
 	m.succeed("approve", "no-draft", "--yes")
 	m.succeed("install-hooks")
 	m.put("~/.claude/settings.json", "{}")
+	m.put("~/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}}`, m.Root))
 	m.put("~/.cursor/argv.json", "{}")
 	m.put("~/.copilot/config.json", fmt.Sprintf("// Managed by Copilot.\n{\"trustedFolders\": [%q]}", m.Root))
 	m.trustCodex()
 	return m
+}
+
+// call is a real call from a client, which shows that it trusts the folder.
+func (m *machine) call(client string) action.Reply {
+	caller, stdout := hook.Caller{Client: client, Dir: m.Root, Conversation: "real"}, new(bytes.Buffer)
+	call := caller.Write("b.txt", "DRAFT\n")
+	hook.Run(m.t.Context(), call.Args, bytes.NewReader(call.Stdin), stdout, engine.Handle)
+	reply, err := caller.Decode(stdout.Bytes())
+	m.must(err)
+	return reply
 }
 
 func bareMachine(t *testing.T, files map[string]string) *machine {

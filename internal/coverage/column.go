@@ -55,6 +55,9 @@ func (c column) unhooked() string {
 	if c.agent == nil {
 		return "pathrule has no hook in " + c.title
 	}
+	if c.agent.Cause == "" {
+		return "it is not shown that " + strings.Join(c.agent.Assumes, " and that ")
+	}
 	return c.agent.Cause
 }
 
@@ -64,13 +67,7 @@ func (c column) hooked(reach doctor.Reach, guarantees, bypass string) Cell {
 		return off(c.unhooked())
 	}
 	if reach == doctor.Maybe {
-		guarantees += ", where the hook runs (" + c.unhooked() + ")"
-	}
-	if c.agent.State == doctor.Absent {
-		guarantees += ", once " + c.title + " is on this machine"
-	}
-	if len(c.agent.Assumes) > 0 {
-		bypass = join(bypass, "a folder that is not trusted, which was not checked")
+		guarantees += ", if the hook runs (" + c.unhooked() + ")"
 	}
 	return Cell{natureOf(reach), "pathrule's hook", guarantees, "", join(append([]string{bypass}, c.agent.Gaps...)...)}
 }
@@ -80,7 +77,7 @@ func (c column) verb(decision knowledge.Decision) string {
 	switch {
 	case decision != knowledge.Ask:
 		return "denies"
-	case c.name == "codex" || c.name == "cursor":
+	case !hook.CanAsk(c.name):
 		return "cannot ask in " + c.title + ", so denies"
 	}
 	return "asks the user about"

@@ -20,7 +20,7 @@ type Nature string
 // The natures.
 const (
 	Imposed   Nature = "imposed"   // a tool executes it, whatever the model decides
-	Mixed     Nature = "mixed"     // a tool does, but only in part or after the fact
+	Mixed     Nature = "mixed"     // a tool does, but only in part, after the fact or on a condition
 	Suggested Nature = "suggested" // a model or a person may heed it
 	Off       Nature = "off"       // it has no effect, or none that could be shown
 )
@@ -128,7 +128,7 @@ func Compute(ctx context.Context, ws *engine.Workspace, report *doctor.Report, o
 	s.noteClients()
 	s.Sections = slices.DeleteFunc([]Section{
 		{"Instruction files", "file", s.instructions()},
-		{"Rules", "rule", s.rules()},
+		{"Rules", "rule", s.rules(ctx)},
 		{"Guards", "guard", s.guards()},
 		{"In the agent", "", slices.Concat(s.aids(), s.layers())},
 		{"After the agent", "", s.repository(ctx, options.GitHub)},
@@ -171,12 +171,16 @@ func (s *survey) noteClients() {
 		case c.agent.State != doctor.Live:
 			s.note(c.name + " (" + c.agent.State.Label() + "): " + c.agent.Cause + ". See `pathrule doctor`.")
 		}
-		for _, assumption := range c.agent.Assumes {
-			assumed = append(assumed, c.name+" assumes that "+assumption+".")
+		if len(c.agent.Assumes) > 0 {
+			text := c.name + " is mixed at best: its hooks run only if " + strings.Join(c.agent.Assumes, ", and if ") + "."
+			if c.agent.LastCall.IsZero() {
+				text += " It has not called them yet."
+			}
+			assumed = append(assumed, text)
 		}
 	}
 	if s.absent != nil {
-		s.note("Not on this machine (?), and shown as on a first start here: " + strings.Join(s.absent, ", ") + ".")
+		s.note("Not on this machine (?), so nothing is imposed there: " + strings.Join(s.absent, ", ") + ".")
 	}
 	s.Notes = append(s.Notes, assumed...)
 }

@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"pathrule/internal/git"
@@ -21,7 +22,7 @@ func (s *survey) repository(ctx context.Context, askGitHub bool) []Line {
 	everywhere := func(name string, cell Cell) Line { return s.line(name, "off", func(column) Cell { return cell }) }
 	return []Line{
 		everywhere("git hook", s.gitHook(ctx)),
-		everywhere("CI", ci(jobs, protection)),
+		everywhere("CI", s.ci(jobs, protection)),
 		everywhere("CODEOWNERS", s.codeOwners(protection)),
 		everywhere("branch protection", protection.cell(jobs)),
 	}
@@ -36,20 +37,26 @@ func (s *survey) gitHook(ctx context.Context) Cell {
 	switch {
 	case err != nil:
 		return off("not checked: " + err.Error())
+	case hook.Listed && !hook.Present:
+		return off(hook.ManagerFile + " lists the check, but git does not start " + hook.Manager + " in this clone")
 	case !hook.Present:
 		return off("no pre-commit hook runs `" + wiring.StagedCheck + "`; see `pathrule install-hooks --client git`")
 	case s.report.Binary == "":
 		return off("pathrule is not on PATH")
 	}
+	// A script that the shell's parser cannot follow, or a manager's list, is taken at its word.
+	if run := s.runsCheck(hook.Script, options{errexit: hook.Manager == wiring.Husky, commit: true}, 0); run.idle != "" {
+		return off("the pre-commit hook runs `" + wiring.StagedCheck + "`, but " + run.idle)
+	}
 	return Cell{Imposed, "git", "refuses a commit that newly breaks a rule in force (" + s.report.Show(hook.Path) + ")", "",
 		"git commit --no-verify; a clone without the hook or the binary"}
 }
 
-func ci(jobs []job, protection protection) Cell {
-	var binding, idle []string
+func (s *survey) ci(jobs []job, protection protection) Cell {
+	var binding, idle, gaps []string
 	for _, j := range jobs {
 		if j.idle == "" {
-			binding = append(binding, j.String())
+			binding, gaps = append(binding, j.String()), append(gaps, j.gap)
 		} else {
 			idle = append(idle, j.String()+" runs `pathrule check`, but "+j.idle)
 		}
@@ -60,13 +67,17 @@ func ci(jobs []job, protection protection) Cell {
 	if binding == nil {
 		return off(join(idle...))
 	}
-	cell := Cell{Imposed, "CI", strings.Join(binding, ", ") + " fails when a rule in force is broken", "", "a change that also edits the workflow or an approval"}
+	// A failed job stops nothing by itself.
+	cell := Cell{Mixed, "CI", strings.Join(binding, ", ") + " fails when a rule in force is broken", "",
+		join(append(gaps, "a change that also edits the workflow or an approval")...)}
 	switch {
 	case protection.unchecked != "":
+		s.note("CI is mixed until branch protection is seen to require its job.")
 		cell.BypassedBy += "; merging over the failure, unless branch protection requires the job (not checked)"
 	case !protection.requires(jobs):
-		cell.Nature = Mixed
 		cell.BypassedBy += "; merging over the failure, since " + protection.branch + " does not require the job"
+	case protection.requires(slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return j.gap != "" })):
+		cell.Nature = Imposed
 	}
 	return cell
 }

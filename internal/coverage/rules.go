@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -14,12 +15,23 @@ const (
 	computed = "a command whose effect is only known when it runs"
 )
 
-func (s *survey) rules() []Line {
+func (s *survey) rules(ctx context.Context) []Line {
 	var lines []Line
 	for _, item := range s.items {
-		if item.Kind == knowledge.Rule && item.Format == knowledge.Own {
-			lines = append(lines, s.line(item.ID, "advisory, until it is strict and approved", func(c column) Cell { return s.rule(c, item) }))
+		if item.Kind != knowledge.Rule || item.Format != knowledge.Own {
+			continue
 		}
+		escaped := s.ws.Escaped(ctx, item)
+		if escaped != nil {
+			s.note(item.ID + " does not hold at " + strings.Join(escaped, ", ") + ", to which its files have moved. See `pathrule lint`.")
+		}
+		lines = append(lines, s.line(item.ID, "advisory, until it is strict and approved", func(c column) Cell {
+			cell := s.rule(c, item)
+			if escaped != nil && (cell.Nature == Imposed || cell.Nature == Mixed) {
+				cell.Nature, cell.BypassedBy = Mixed, join("any change at "+strings.Join(escaped, ", ")+", to which its files have moved", cell.BypassedBy)
+			}
+			return cell
+		}))
 	}
 	return lines
 }

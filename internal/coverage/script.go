@@ -13,18 +13,30 @@ import (
 const maxScripts = 3
 
 // options are the shell's settings that decide whether a failure is passed on.
-type options struct{ errexit, pipefail bool }
+type options struct {
+	errexit, pipefail bool
+	commit            bool // it runs before a commit, when something is staged
+}
 
-// runsCheck reports whether a script runs `pathrule check`, and if so why its
-// failure would not fail the script. Nothing is executed.
-func (s *survey) runsCheck(script string, set options, depth int) (found bool, idle string) {
+// run is what a script does with `pathrule check`.
+type run struct {
+	found bool
+	idle  string // why a violation would not fail the script; "" if it would
+	gap   string // what the check leaves out
+}
+
+// runsCheck looks for `pathrule check` in a script. Nothing is executed.
+func (s *survey) runsCheck(script string, set options, depth int) run {
 	file, err := syntax.NewParser().Parse(strings.NewReader(withoutExpressions(script)), "")
 	if err != nil {
-		return false, ""
+		return run{}
+	}
+	if shebang, _, _ := strings.Cut(script, "\n"); strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e") {
+		set.errexit = true
 	}
 	w := walk{survey: s, options: set, depth: depth}
 	w.list(file.Stmts, "", true)
-	return w.found, w.idle
+	return w.run
 }
 
 // withoutExpressions puts a word in place of each ${{ … }}, as GitHub does
@@ -45,9 +57,8 @@ func withoutExpressions(script string) string {
 type walk struct {
 	*survey
 	options
+	run
 	depth int
-	found bool
-	idle  string
 }
 
 const swallowed = "the script goes on when it fails"
@@ -56,7 +67,10 @@ const swallowed = "the script goes on when it fails"
 // whether their exit code is the script's.
 func (w *walk) list(stmts []*syntax.Stmt, lost string, last bool) {
 	for i, stmt := range stmts {
-		w.statement(stmt, lost, last && i == len(stmts)-1)
+		w.statement(stmt, lost, last && i == len(stmts)-1 || i+1 < len(stmts) && readsStatus(stmts[i+1]))
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			lost = "the script exits before that"
+		}
 	}
 }
 
@@ -105,7 +119,7 @@ func (w *walk) call(args []string, lost string) {
 	if len(args) == 0 {
 		return
 	}
-	found, idle := false, ""
+	var r run
 	switch program, _, _ := strings.Cut(path.Base(args[0]), "@"); {
 	case args[0] == "set":
 		w.set(args[1:])
@@ -113,18 +127,44 @@ func (w *walk) call(args []string, lost string) {
 		if len(args) > 3 && (args[1] == "-C" || args[1] == "--directory") {
 			args = args[2:]
 		}
-		found = len(args) > 1 && args[1] == "check" && !slices.Contains(args, "--help") && !slices.Contains(args, "-h")
-		if slices.Contains(args, "--staged") {
-			idle = "with --staged, and nothing is staged in CI"
+		if len(args) > 1 && args[1] == "check" {
+			r = w.check(args[2:])
 		}
 	case w.depth < maxScripts && strings.ContainsAny(args[0], "/."):
-		script := w.read(args[0])
-		shebang, _, _ := strings.Cut(script, "\n")
-		found, idle = w.runsCheck(script, options{errexit: strings.HasPrefix(shebang, "#!") && strings.Contains(shebang, " -e")}, w.depth+1)
+		r = w.runsCheck(w.read(args[0]), options{commit: w.commit}, w.depth+1)
 	}
-	if found && (!w.found || w.idle != "") {
-		w.found, w.idle = true, cmp.Or(lost, idle)
+	if r.idle = cmp.Or(lost, r.idle); r.found && (!w.found || w.idle != "" || r.idle+r.gap == "") {
+		w.run = r
 	}
+}
+
+// check reads the arguments of `pathrule check`.
+func (w *walk) check(args []string) run {
+	r := run{found: true}
+	for i, arg := range args {
+		switch flag := args[max(i-1, 0)]; {
+		case arg == "--help" || arg == "-h":
+			return run{}
+		case arg == "--staged" && !w.commit:
+			r.idle = "with --staged, and nothing is staged in CI"
+		case !w.commit && (arg == "--since=HEAD" || flag == "--since" && arg == "HEAD"):
+			r.idle = "with --since HEAD, which leaves nothing to compare"
+		case slices.Contains([]string{"--since", "--format", "-C", "--directory"}, flag):
+		case arg != "" && arg != "." && arg[0] != '-':
+			r.gap = "a change outside the paths that the check is given"
+		}
+	}
+	return r
+}
+
+// readsStatus reports a statement that looks at $?, and so is taken to pass a failure on.
+func readsStatus(stmt *syntax.Stmt) (found bool) {
+	syntax.Walk(stmt, func(node syntax.Node) bool {
+		param, ok := node.(*syntax.ParamExp)
+		found = found || ok && param.Param != nil && param.Param.Value == "?"
+		return !found
+	})
+	return found
 }
 
 func (w *walk) set(args []string) {
@@ -143,12 +183,13 @@ func (w *walk) set(args []string) {
 	}
 }
 
-// fails reports whether some code holds an exit that is not a success.
+// fails reports whether some code holds an exit that is not a success, or prepares one.
 func fails(node syntax.Node) (found bool) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok {
 			args := words(call)
 			found = found || len(args) > 0 && (args[0] == "false" || args[0] == "exit" && !slices.Contains(args, "0"))
+			found = found || len(args) == 0 && len(call.Assigns) > 0 // as in `|| failed=1`, for an exit further down
 		}
 		return !found
 	})

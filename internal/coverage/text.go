@@ -23,7 +23,7 @@ const (
 	namedRows = 6
 )
 
-const legend = "imposed: a tool executes it. mixed: it does so in part, or only after the fact. suggest: it is only read. off: it has no effect."
+const legend = "imposed: a tool executes it. mixed: only in part, after the fact, or on a condition. suggest: it is only read. off: no effect was found."
 
 // Text is the matrix for a terminal. paint may colour a cell.
 func (t *Table) Text(paint func(Nature, string) string) string {
@@ -63,7 +63,7 @@ func (t *Table) Text(paint func(Nature, string) string) string {
 			b.WriteString(names(group))
 		}
 	}
-	b.WriteString("\n" + plain.Wrap(legend, "", "", width))
+	b.WriteString("\n" + plain.Wrap(legend+" --detail gives the reasons.", "", "", width))
 	for _, note := range t.Notes {
 		b.WriteString(plain.Wrap(note, "- ", "  ", width))
 	}

@@ -18,6 +18,7 @@ import (
 type job struct {
 	file, name string
 	idle       string // why a violation would not fail it; "" if it would
+	gap        string // the changes that it does not judge
 }
 
 func (j job) String() string { return "the job " + j.name + " in " + j.file }
@@ -50,7 +51,10 @@ type step struct {
 	If                     string
 	Tolerant               string `yaml:"continue-on-error"`
 	Steps                  []step
+	Defaults               defaults
 }
+
+type defaults struct{ Run struct{ Shell string } }
 
 func (s step) idle() string {
 	literal := func(text string) string { return strings.Trim(text, "${} ") }
@@ -63,11 +67,20 @@ func (s step) idle() string {
 	return ""
 }
 
+func (s step) gap() string {
+	condition := strings.Trim(s.If, "${} ")
+	if slices.Contains([]string{"", "true", "always()", "success()", "!cancelled()", "github.event_name == 'pull_request'"}, condition) {
+		return ""
+	}
+	return "a change for which `if: " + condition + "` is false"
+}
+
 // githubJobs reads one workflow. caller is the job that reuses it, if any.
 func (s *survey) githubJobs(file string, caller *job) []job {
 	var workflow struct {
-		On   any
-		Jobs map[string]step
+		On       any
+		Jobs     map[string]step
+		Defaults defaults
 	}
 	if yaml.Unmarshal([]byte(s.read(file)), &workflow) != nil {
 		return nil // GitHub would not run it either
@@ -75,9 +88,9 @@ func (s *survey) githubJobs(file string, caller *job) []job {
 	var jobs []job
 	for _, id := range slices.Sorted(maps.Keys(workflow.Jobs)) {
 		definition := workflow.Jobs[id]
-		j := job{file, cmp.Or(definition.Name, id), definition.idle()}
+		j := job{file, cmp.Or(definition.Name, id), definition.idle(), definition.gap()}
 		if caller != nil {
-			j.name, j.idle = caller.name+" / "+j.name, cmp.Or(caller.idle, j.idle)
+			j.name, j.idle, j.gap = caller.name+" / "+j.name, cmp.Or(caller.idle, j.idle), cmp.Or(caller.gap, j.gap)
 		} else if !onChange(workflow.On) {
 			j.idle = "no push or pull request starts it"
 		}
@@ -86,8 +99,9 @@ func (s *survey) githubJobs(file string, caller *job) []job {
 		}
 		for _, step := range definition.Steps {
 			// Only a shell that is named gets pipefail.
-			if found, idle := s.runsCheck(step.Run, options{errexit: true, pipefail: step.Shell == "bash"}, 0); found {
-				jobs = append(jobs, job{j.file, j.name, cmp.Or(j.idle, step.idle(), idle)})
+			shell := cmp.Or(step.Shell, definition.Defaults.Run.Shell, workflow.Defaults.Run.Shell)
+			if r := s.runsCheck(step.Run, options{errexit: true, pipefail: shell == "bash"}, 0); r.found {
+				jobs = append(jobs, job{j.file, j.name, cmp.Or(j.idle, step.idle(), r.idle), cmp.Or(j.gap, step.gap(), r.gap)})
 			}
 		}
 	}
@@ -125,12 +139,12 @@ func (s *survey) gitlabJobs(file string) []job {
 		if node := pipeline[name]; node.Decode(&definition) != nil || strings.HasPrefix(name, ".") {
 			continue
 		}
-		found, idle := s.runsCheck(lines(definition.Script), options{errexit: true, pipefail: true}, 0)
+		r := s.runsCheck(lines(definition.Script), options{errexit: true, pipefail: true}, 0)
 		if definition.AllowFailure || definition.When == "manual" || definition.When == "never" {
-			idle = "the pipeline passes without it"
+			r.idle = "the pipeline passes without it"
 		}
-		if found {
-			jobs = append(jobs, job{file, name, idle})
+		if r.found {
+			jobs = append(jobs, job{file, name, r.idle, r.gap})
 		}
 	}
 	return jobs

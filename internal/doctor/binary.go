@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,17 +31,28 @@ func (m *machine) findBinary() {
 		m.report(Error, "binary-missing", "pathrule is on PATH only through a relative folder, which changes as an agent moves",
 			"put the absolute folder of the binary on PATH")
 	case err != nil:
-		m.report(Error, "binary-missing", "pathrule is not on PATH, so no hook can start", "put the folder of the binary on PATH, then restart your agents")
+		m.report(Error, "binary-missing", "pathrule is not on PATH, where the hooks look for it", "put the folder of the binary on PATH, then restart your agents")
 	default:
 		m.Binary = path
 	}
+}
+
+// namesBinary reports an entry that needs no PATH, since it says where the binary is.
+func namesBinary(e *entry) bool {
+	program, _, _ := strings.Cut(e.Command, " hook ")
+	program = os.ExpandEnv(strings.Trim(program, `"'`))
+	_, err := exec.LookPath(program)
+	return err == nil && filepath.IsAbs(program)
 }
 
 // probe sends a call that a working hook denies, and that leaves no trace.
 func (c *Client) probe(ctx context.Context) {
 	m := c.m
 	if m.Binary == "" {
-		c.limit(Never)
+		if !slices.ContainsFunc(c.entries, namesBinary) {
+			c.limit(Never)
+		}
+		c.limit(Maybe)
 		return
 	}
 	e, ok := c.gate()

@@ -18,7 +18,11 @@ func (c *Client) inspectClaude() {
 	m := c.m
 	home := m.personal("CLAUDE_CONFIG_DIR", ".claude")
 	c.FoundBy = m.evidence(home, "claude")
-	c.Assumes = []string{"you have trusted the folder; until then an interactive session runs no hooks"}
+	// The record can be false while hooks run, so its lack is no error.
+	record := m.read(filepath.Join(m.personal("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
+	if !record.Holds(true, "projects", filepath.ToSlash(m.Root), "hasTrustDialogAccepted") {
+		c.assumeTrust("you have trusted the folder in Claude Code")
+	}
 	c.Gaps = []string{"claude --bare", disableAll}
 
 	// Each list has the weakest file first.
@@ -48,7 +52,7 @@ func (c *Client) inspectClaude() {
 	if s, on := switchedOn(policies, "allowManagedHooksOnly"); on {
 		c.skip(unmanaged, "hooks-disabled", s.name+" allows managed hooks only", "ask your administrator to add pathrule's entries to it")
 	}
-	if !fromAnywhere && registers(c.status.Files[0]) {
+	if !fromAnywhere && c.committed() {
 		severity := Warning
 		if m.Dir != m.Root && len(c.entries) == 0 {
 			severity, c.explained = Error, true
@@ -58,10 +62,6 @@ func (c *Client) inspectClaude() {
 			" has no entries to stand in", c.reinstall()+" once in each clone")
 	}
 	c.Deny, c.Sandbox = c.claudeDeny(loaded), claudeSandbox(loaded)
-}
-
-func registers(file wiring.HookFile) bool {
-	return slices.ContainsFunc(file.Entries, func(e wiring.Entry) bool { return len(e.Found) > 0 })
 }
 
 const harden = "`pathrule install-hooks --harden`"

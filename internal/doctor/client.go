@@ -46,16 +46,16 @@ type Layer struct {
 	Bypass string
 }
 
-// Client is what one agent would do if it were started now, even one that is Absent.
+// Client is what one agent would do if it were started now.
 type Client struct {
 	*wiring.Client
 	State    State
-	FoundBy  string // the program or folder that shows it is here
+	FoundBy  string // the program, folder or call that shows it is here
 	Answered bool   // its command denied the test call
 	LastCall time.Time
 	Findings []Finding
 	Cause    string // why some hook does not run, or may not
-	// Assumes lists what must also hold, and no file tells.
+	// Assumes lists what must also hold, and nothing here has shown.
 	Assumes []string
 	// Gaps lists the ways of using this client in which its hooks do not run.
 	Gaps []string
@@ -80,9 +80,12 @@ const (
 	subfolder       = "subfolder"
 )
 
-// Runs says whether the hook is called at a moment.
+// Runs says whether the hook is called at a moment. What rests on an assumption is never sure.
 func (c *Client) Runs(moment action.Moment) Reach {
 	reach := c.reach[c.event(moment)]
+	if len(c.Assumes) > 0 {
+		reach = min(reach, Maybe)
+	}
 	if moment == action.Stop { // the turn is compared with how its prompt found things
 		return min(reach, c.Runs(action.Prompt))
 	}
@@ -117,8 +120,18 @@ func (c *Client) report(severity Severity, code, message, fix string) {
 	}
 }
 
+// assumeTrust is for a trust that no file shows. A real call proves it.
+func (c *Client) assumeTrust(assumption string) {
+	if c.LastCall.IsZero() {
+		c.Assumes = append(c.Assumes, assumption)
+	}
+}
+
 // installed reports whether someone meant the client to have hooks.
 func (c *Client) installed() bool { return len(c.entries) > 0 || c.explained || c.status.Reviewer }
+
+// committed reports whether the hook file that the team shares has entries.
+func (c *Client) committed() bool { return c.status.Hooks[c.HookFiles[0]] != nil }
 
 func (c *Client) reinstall() string { return "run `pathrule install-hooks --client " + c.Name + "`" }
 
@@ -148,18 +161,16 @@ func (c *Client) conclude() {
 	default:
 		c.State = Live
 	}
-	if c.State == Dead || c.State == NotInstalled {
-		c.Assumes = nil
-	}
 	if c.FoundBy == "" {
+		c.State, c.Cause = Absent, c.Title+" is not on this machine"
+		c.limit(Never)
+		c.MCP, c.Deny, c.Sandbox = false, Layer{Does: c.Cause}, Layer{Does: c.Cause}
 		// Nobody can give a missing client trust. A fault in the shared files
 		// can be repaired, and matters to teammates.
-		c.State = Absent
-		for i, f := range c.Findings {
-			if f.Code == folderUntrusted {
-				c.Findings[i].Severity = Note
-			}
-		}
+		c.Findings = slices.DeleteFunc(c.Findings, func(f Finding) bool { return f.Code == folderUntrusted })
+	}
+	if c.State != Live && c.State != Partial {
+		c.Assumes = nil
 	}
 }
 

@@ -33,7 +33,7 @@ func (c *Client) inspectCodex() {
 	shared, _ := c.load(m.read(filepath.Join(m.main, c.HookFiles[0])))
 	inline, _ := c.load(m.read(filepath.Join(m.main, c.MCPFile)))
 	shared = append(shared, inline...)
-	if m.main != m.Root && len(c.entries) == 0 && registers(c.status.Files[0]) {
+	if m.main != m.Root && len(c.entries) == 0 && c.committed() {
 		c.explained = true
 		c.report(Error, "worktree", "Codex reads the hooks of the main checkout, "+m.main+", which has none", c.reinstall()+" there")
 	}
@@ -108,7 +108,7 @@ func (c *Client) checkHookTrust(user *settings) {
 		{code: "hook-disabled", message: user.name + " switches hooks off", fix: "start codex here, and enable them with /hooks"},
 	}
 	for _, e := range c.entries {
-		event := snakeCase(e.event)
+		event := snakeCase(e.Event)
 		state := value[struct {
 			Hash    string `json:"trusted_hash"`
 			Enabled *bool
@@ -126,7 +126,7 @@ func (c *Client) checkHookTrust(user *settings) {
 	for _, p := range problems {
 		var events []string
 		for _, e := range p.entries {
-			events = append(events, e.event)
+			events = append(events, e.Event)
 		}
 		c.skip(p.entries, p.code, p.message+" ("+c.list(events)+")", p.fix)
 	}
@@ -142,7 +142,7 @@ func codexHash(event string, e *entry) string {
 		}
 	}
 	identity := map[string]any{"event_name": event, "hooks": []any{handler}}
-	if matcher := value[*string](e.file, "hooks", e.event, e.Group, "matcher"); matcher != nil && event != "user_prompt_submit" && event != "stop" {
+	if matcher := value[*string](e.file, "hooks", e.Event, e.Group, "matcher"); matcher != nil && event != "user_prompt_submit" && event != "stop" {
 		identity["matcher"] = matcher
 	}
 	var text bytes.Buffer

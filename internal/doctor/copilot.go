@@ -18,7 +18,7 @@ func (c *Client) inspectCopilot() {
 	home := m.personal("COPILOT_HOME", ".copilot")
 	config := m.read(filepath.Join(home, "config.json"))
 	// VS Code has a trust of its own, and may make the CLI's folder.
-	editorOnly := m.evidence("", "copilot") == "" && !disk.Exists(config.path) && m.copilotExtension() != ""
+	editorOnly := m.evidence("", "copilot") == "" && !disk.Exists(config.path) && (m.copilotExtension() != "" || !c.LastCall.IsZero())
 	c.FoundBy = cmp.Or(m.evidence(home, "copilot"), m.copilotExtension())
 	c.Gaps = []string{disableAll, "its cloud agent, unless pathrule is installed there"}
 
@@ -37,10 +37,10 @@ func (c *Client) inspectCopilot() {
 
 	switch {
 	case editorOnly:
-		c.Assumes = []string{"VS Code trusts the workspace; until then no project hook runs"}
+		c.assumeTrust("VS Code trusts the workspace")
 	case copilotTrusts(config, m.Root):
 	case os.Getenv(promptModeHooks) == "true":
-		c.Assumes = []string{"it runs with -p and " + promptModeHooks + ", since it does not trust this folder"}
+		c.Assumes = []string{"Copilot runs with -p and " + promptModeHooks + ", since it does not trust this folder"}
 	default:
 		c.MCP = false
 		c.skip(shared, folderUntrusted, "Copilot does not trust this folder ("+config.name+"), and skips its hooks in silence",
@@ -88,12 +88,12 @@ func copilotTrusts(config *settings, root string) bool {
 
 // checkOptOut finds an entry for Claude Code that Copilot would run beside its own.
 func (c *Client) checkOptOut() {
-	for _, file := range wiring.Claude.Inspect(c.m.Root).Files {
-		for _, e := range file.Entries {
-			if len(c.entries) > 0 && slices.ContainsFunc(e.Found, func(r wiring.Registration) bool { return r.Handler.Bash != e.Want.Bash }) {
-				c.report(Warning, "entry-duplicated", "Copilot also runs Claude Code's entries in "+file.Name+", so calls are handled twice",
-					`add "bash": "exit 0" and "powershell": "exit 0" to them`)
-			}
+	hooks := wiring.Claude.Inspect(c.m.Root).Hooks
+	optsIn := func(r wiring.Registration) bool { return r.Handler.Bash != wiring.Claude.Handler(r.Event).Bash }
+	for _, name := range wiring.Claude.HookFiles {
+		if len(c.entries) > 0 && slices.ContainsFunc(hooks[name], optsIn) {
+			c.report(Warning, "entry-duplicated", "Copilot also runs Claude Code's entries in "+name+", so calls are handled twice",
+				`add "bash": "exit 0" and "powershell": "exit 0" to them`)
 		}
 	}
 }

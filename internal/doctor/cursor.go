@@ -12,7 +12,7 @@ func (c *Client) inspectCursor() {
 	m := c.m
 	home := filepath.Join(m.Home, ".cursor")
 	c.FoundBy = m.evidence(home, "cursor", "cursor-agent")
-	c.Assumes = []string{"you have trusted the workspace; until then no project hook runs"}
+	c.assumeTrust("you have trusted the workspace in Cursor")
 	c.Gaps = []string{"starting its CLI in a subfolder", "agent -p, which has no end of turn"}
 
 	system := m.administered("/etc/cursor", "/Library/Application Support/Cursor", `C:\ProgramData\Cursor`)
@@ -24,11 +24,12 @@ func (c *Client) inspectCursor() {
 	}
 	if m.Dir != m.Root && len(c.entries) > 0 {
 		c.report(Warning, subfolder, "Cursor reads hooks only from the folder that it is started in", "open or start it in "+m.Root)
+		c.Assumes = append(c.Assumes, "Cursor is started at the root, not in this folder")
 	}
 	// Cursor imports Claude Code's entries, which yield only to a working one of its own.
-	own := slices.ContainsFunc(c.entries, func(e *entry) bool { return !e.skipped && e.event == c.event(action.BeforeTool) })
-	if c.borrowed = !own && slices.ContainsFunc(wiring.Claude.Inspect(m.Root).Files, registers); c.borrowed {
-		c.Assumes = append(c.Assumes, "its import of third-party hooks is on, so that Claude Code's entries stand in")
+	own := slices.ContainsFunc(c.entries, func(e *entry) bool { return !e.skipped && e.Event == c.event(action.BeforeTool) })
+	if c.borrowed = !own && len(wiring.Claude.Inspect(m.Root).Hooks) > 0; c.borrowed {
+		c.Assumes = append(c.Assumes, "Cursor's import of third-party hooks is on, so that Claude Code's entries stand in")
 	}
 
 	c.Sandbox = Layer{Does: "not checked: Cursor keeps that setting outside the files that pathrule reads"}

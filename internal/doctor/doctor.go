@@ -50,7 +50,6 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
-	Note    Severity = "note" // it would be an error if the client were here
 )
 
 // Inspect reads each client's settings and sends a test call through its hook.
@@ -81,6 +80,9 @@ func Inspect(ctx context.Context, ws *engine.Workspace, options Options) *Report
 			c.inspectCursor()
 		case &wiring.Copilot:
 			c.inspectCopilot()
+		}
+		if c.FoundBy == "" && !c.LastCall.IsZero() { // as from an editor that has it built in
+			c.FoundBy = "a real call"
 		}
 		c.judgeEntries()
 		m.Clients = append(m.Clients, c)

@@ -16,8 +16,7 @@ import (
 // entry is a handler that calls pathrule.
 type entry struct {
 	wiring.Registration
-	event string
-	file  *settings
+	file *settings
 	// skipped means that the client passes over it, and that a finding says why.
 	skipped bool
 }
@@ -28,15 +27,11 @@ func (e *entry) key(name string) []any { return append(slices.Clone(e.Path), nam
 // would discard the file.
 func (c *Client) load(s *settings) ([]*entry, bool) {
 	var found []*entry
-	err := s.err
-	for _, event := range c.Events {
-		registered, failure := c.Registered(s.JSON, event)
-		err = cmp.Or(err, wiring.InFile(s.name, failure))
-		for _, r := range registered {
-			found = append(found, &entry{Registration: r, event: event, file: s})
-		}
+	registered, err := c.AllRegistered(s.JSON)
+	for _, r := range registered {
+		found = append(found, &entry{Registration: r, file: s})
 	}
-	if err != nil {
+	if err := cmp.Or(s.err, wiring.InFile(s.name, err)); err != nil {
 		severity := Warning
 		if text, _, _ := wiring.ReadFile(s.path, s.name); strings.Contains(text, "pathrule hook") {
 			severity, c.explained = Error, true
@@ -92,7 +87,7 @@ func (c *Client) judgeEntries() {
 		var running []*entry
 		registered := false
 		for _, e := range c.entries {
-			if registered = registered || e.event == event; e.event != event || e.skipped {
+			if registered = registered || e.Event == event; e.Event != event || e.skipped {
 				continue
 			}
 			f, reach := c.flawOf(e)
@@ -125,7 +120,7 @@ func (c *Client) judgeEntries() {
 type flaw Finding
 
 func (c *Client) flawOf(e *entry) (flaw, Reach) {
-	want := c.Handler(e.event)
+	want := c.Handler(e.Event)
 	changed := func(severity Severity, how string) flaw {
 		return flaw{severity, "entry-changed", "the entry in " + e.file.name + " " + how, "delete the entry, then " + c.reinstall()}
 	}
@@ -150,7 +145,7 @@ func (c *Client) flawOf(e *entry) (flaw, Reach) {
 // ours reports whether an entry's command is, to the letter, what the installer
 // writes. No other is ever run: a cloned repository could have put it there.
 func (c *Client) ours(e *entry) bool {
-	return e.Command == c.Command(c.Handler(e.event)) && !e.file.Has(e.key("args")...)
+	return e.Command == c.Command(c.Handler(e.Event)) && !e.file.Has(e.key("args")...)
 }
 
 // repeats names the files whose entries make the hook run twice, if it does.
@@ -178,7 +173,7 @@ func (c *Client) list(events []string) string {
 
 // gate returns an entry through which a test call can be sent.
 func (c *Client) gate() (*entry, bool) {
-	i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.event == c.event(action.BeforeTool) && c.ours(e) })
+	i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.Event == c.event(action.BeforeTool) && c.ours(e) })
 	if i < 0 {
 		return nil, false
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pathrule/internal/check"
+	"pathrule/internal/disk"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/spelling"
 	"pathrule/internal/syntax"
@@ -100,6 +101,8 @@ func (ws *Workspace) whyUnused(id, path string) string {
 	switch rule := ws.Items[i]; {
 	case rule.Broken || rule.Approval != nil && rule.Approval.Unreadable:
 		return ""
+	case !rule.Covers(path) && slices.ContainsFunc(nodesOf(rule), func(node string) bool { return !disk.Exists(ws.Abs(node[1:])) }):
+		return "" // the file may have moved, and the rule be about to follow
 	case !rule.Covers(path):
 		return rule.ID + " does not apply to this file; remove this comment"
 	default:

@@ -38,6 +38,24 @@ func (ws *Workspace) lintScope(ctx context.Context, item, saved *knowledge.Item,
 	return ws.lintGlobs(ctx, item, text)
 }
 
+// Escaped lists the new names of the approved nodes that git saw renamed out of
+// a rule's scope.
+func (ws *Workspace) Escaped(ctx context.Context, rule *knowledge.Item) []string {
+	if rule.Approval == nil {
+		return nil
+	}
+	var escaped []string
+	for _, node := range rule.Approval.Scope.Nodes {
+		if disk.Exists(ws.Abs(node[1:])) {
+			continue
+		}
+		if renamed, _ := ws.fate(ctx, node[1:]); renamed != "" && !rule.Approval.Scope.Overlaps(renamed) {
+			escaped = append(escaped, knowledge.Root+renamed)
+		}
+	}
+	return escaped
+}
+
 func (ws *Workspace) deadNode(ctx context.Context, item *knowledge.Item, node string, askGit bool, line int) Flaw {
 	var renamed string
 	var had bool

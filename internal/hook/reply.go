@@ -67,6 +67,9 @@ func (o output) orSilence() *output {
 	return &o
 }
 
+// CanAsk reports whether a client puts an "ask" to the user. The others deny.
+func CanAsk(client string) bool { return client != "codex" && client != "cursor" }
+
 // withoutAsk is for a client that would let an "ask" run unasked. The advice
 // goes first, where it cannot be cut.
 func withoutAsk(r action.Reply) action.Reply {

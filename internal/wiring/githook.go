@@ -3,18 +3,29 @@ package wiring
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"pathrule/internal/disk"
 	"pathrule/internal/git"
+	"pathrule/internal/splice"
 )
 
 // StagedCheck is what the pre-commit hook runs.
 const StagedCheck = "pathrule check --staged"
+
+// The tools that manage git's hooks.
+const (
+	Husky     = "husky"
+	Lefthook  = "lefthook"
+	PreCommit = "pre-commit"
+)
 
 // GitHook is the state of a repository's pre-commit hook.
 type GitHook struct {
@@ -25,8 +36,13 @@ type GitHook struct {
 	// Manager is the tool that writes the hooks, and ManagerFile the file in
 	// which a person lists them. Both are "" if there is none.
 	Manager, ManagerFile string
-	// Present means that git will start a hook, and that it or ManagerFile names StagedCheck.
+	// Listed means that ManagerFile has StagedCheck among its pre-commit steps.
+	Listed bool
+	// Present means that git will start a hook that names StagedCheck, or that
+	// starts the Manager for which it is Listed.
 	Present bool
+	// Script is the hook's text, or husky's, where that names StagedCheck.
+	Script string
 }
 
 // InspectGitHook finds the pre-commit hook that git would run.
@@ -40,15 +56,54 @@ func InspectGitHook(ctx context.Context, repo *git.Repo) (GitHook, error) {
 	hook := GitHook{Path: filepath.Join(dir, "pre-commit"), Shared: !inTree && !inGit}
 	text, _, _ := ReadFile(hook.Path, hook.Path)
 	hook.Manager, hook.ManagerFile = manager(repo.Root, dir)
-	if hook.Manager != "" {
-		listed, _, _ := read(repo.Root, hook.ManagerFile)
-		text += "\n" + listed
-	}
-	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(line, "#")
-		hook.Present = hook.Present || strings.Contains(code, StagedCheck) && Executable(hook.Path)
+	steps := preCommitSteps(repo.Root, hook.Manager, hook.ManagerFile)
+	hook.Listed = namesCheck(steps)
+	switch {
+	case !Executable(hook.Path):
+	case namesCheck(text):
+		hook.Present, hook.Script = true, text
+	case hook.Listed && starts(hook, text):
+		if hook.Present = true; hook.Manager == Husky {
+			hook.Script = steps
+		}
 	}
 	return hook, nil
+}
+
+func namesCheck(text string) bool {
+	for line := range strings.Lines(text) {
+		if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, StagedCheck) {
+			return true
+		}
+	}
+	return false
+}
+
+// preCommitSteps is what a manager's file says to do before a commit.
+func preCommitSteps(root, manager, file string) string {
+	if manager == "" {
+		return ""
+	}
+	text, _, _ := read(root, file)
+	if manager != Lefthook {
+		return text
+	}
+	var hooks map[string]any
+	if filepath.Ext(file) == ".toml" {
+		hooks, _ = splice.ParseTOML(text)
+	} else if yaml.Unmarshal([]byte(text), &hooks) != nil {
+		return ""
+	}
+	return fmt.Sprint(hooks["pre-commit"])
+}
+
+// starts reports whether a hook is the one that its manager installs. A clone
+// has the manager's file long before anyone installs that.
+func starts(hook GitHook, text string) bool {
+	if hook.Manager == PreCommit { // any hook may hold that word
+		return strings.Contains(text, "hook-impl")
+	}
+	return strings.Contains(text, hook.Manager) || hook.Manager == Husky && strings.HasSuffix(filepath.ToSlash(hook.Path), "/.husky/_/pre-commit")
 }
 
 // Executable reports whether git would start a hook.
@@ -75,17 +130,17 @@ func hooksDir(ctx context.Context, repo *git.Repo) (string, error) {
 
 func manager(root, hooksDir string) (name, file string) {
 	if disk.IsDir(filepath.Join(root, ".husky")) || strings.HasSuffix(filepath.ToSlash(hooksDir), "/.husky/_") {
-		return "husky", ".husky/pre-commit"
+		return Husky, ".husky/pre-commit"
 	}
 	for _, stem := range []string{"lefthook", ".lefthook", ".config/lefthook"} {
 		for _, extension := range []string{".yml", ".yaml", ".toml", ".json"} {
 			if disk.Exists(filepath.Join(root, stem+extension)) {
-				return "lefthook", stem + extension
+				return Lefthook, stem + extension
 			}
 		}
 	}
 	if file := ".pre-commit-config.yaml"; disk.Exists(filepath.Join(root, file)) {
-		return "pre-commit", file
+		return PreCommit, file
 	}
 	return "", ""
 }

@@ -9,6 +9,7 @@ import (
 
 // Registration is a handler in a hook file that calls pathrule.
 type Registration struct {
+	Event   string
 	Handler Handler // as written
 	Command string  // what the client runs
 	Matcher string
@@ -50,11 +51,24 @@ func (c *Client) Registered(doc *splice.JSON, event string) ([]Registration, err
 				return nil, err
 			}
 			if c.calls(c.Command(h)) {
-				found = append(found, Registration{h, c.Command(h), group.Matcher, g, i, path})
+				found = append(found, Registration{event, h, c.Command(h), group.Matcher, g, i, path})
 			}
 		}
 	}
 	return found, nil
+}
+
+// AllRegistered is Registered for each of the client's Events in turn.
+func (c *Client) AllRegistered(doc *splice.JSON) ([]Registration, error) {
+	var all []Registration
+	for _, event := range c.Events {
+		found, err := c.Registered(doc, event)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
 }
 
 // Hazards says what would make the client skip one of its hook files.
