@@ -130,8 +130,12 @@ func (j *judge) change(c change) {
 	j.changeSecret(c)
 
 	j.earlier = append(j.earlier, c)
-	if c.Op == action.Move || c.Op == action.Copy {
+	switch c.Op {
+	case action.Move, action.Copy:
 		j.transfers = append(j.transfers, c)
+	case action.Delete: // a copy that is gone saves nothing
+		j.transfers = slices.DeleteFunc(j.transfers, func(t change) bool { return t.Op == action.Copy && j.within(t.to.real, c.to.real) })
+	default:
 	}
 	// What is moved into place is as precious, or as secret, as it was before.
 	if c.Path != "" && c.Op != action.Delete && c.Op != action.Move && !disk.Exists(c.to.real) {

@@ -30,7 +30,7 @@ func (a *analyzer) call(call *syntax.CallExpr, redirects []*syntax.Redirect) sta
 	pieces := a.words(call.Args)
 	a.globbed = nil
 	if name := call.Args[0].Lit(); name == "eval" || name == "env" && len(call.Args) > 2 || name == "source" || name == "." {
-		a.conceal(mark) // env $(cat .env) make
+		a.load(mark, name != "env" && a.option("allexport")) // env $(cat .env) make
 	}
 	saved := make([]variable, len(call.Assigns))
 	for i, as := range call.Assigns {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func (a *analyzer) pick(word *syntax.Word) string {
 	if len(a.printed) <= mark || len(a.Commands) == commands || len(value) != len(anyName) || known(value) {
 		return value
 	}
-	if !slices.ContainsFunc(a.Commands[commands:], func(c action.Command) bool { return listed("grep rg sed awk jq yq", programName(c.Args[0].Text)) }) {
+	if !slices.ContainsFunc(a.Commands[commands:], a.picksByName) {
 		return value
 	}
 	if a.picked == nil {
@@ -39,19 +40,48 @@ func (a *analyzer) pick(word *syntax.Word) string {
 	return value
 }
 
-// noteSourced records a file that the shell has run without the analysis reading it.
-func (a *analyzer) noteSourced(name string) {
-	path := a.locate(name)
-	if !looksPrivate(path) || slices.Contains(a.sourced, path) {
+// picksByName reports a filter that is given a setting's name, and so not the whole file.
+func (a *analyzer) picksByName(c action.Command) bool {
+	return listed("grep rg sed awk", programName(c.Args[0].Text)) && !parseOptions(c.Texts()[1:], "").has("v") &&
+		slices.ContainsFunc(c.Args[1:], func(w action.Word) bool { return a.regexp(`[A-Z][A-Z0-9_]{2}`).MatchString(w.Text) })
+}
+
+// noteSourced records a file that has set variables without the analysis reading it.
+func (a *analyzer) noteSourced(path string, exported bool) {
+	if !looksPrivate(path) {
 		return
 	}
 	a.spend(len(a.sourced))
-	if a.sourced = append(a.sourced, path); a.option("allexport") {
+	if a.sourced = append(a.sourced, path); exported {
 		a.inherit = append(a.inherit, path)
 	}
 }
 
-// reveal reports the files behind the variables that echo or printf shows. A
+// load notes that what was printed since mark has become variables.
+func (a *analyzer) load(mark int, exported bool) {
+	for _, i := range a.printed[min(mark, len(a.printed)):] {
+		a.noteSourced(a.Reads[i].Path, exported)
+	}
+	a.conceal(mark)
+}
+
+// onlyExports reports a loop that exports what it reads, having started no
+// program since the line had this many.
+func (a *analyzer) onlyExports(loop *syntax.WhileClause, commands int) (exports bool) {
+	if a.in == nil || slices.ContainsFunc(a.Commands[commands:], func(c action.Command) bool { return !listed("test [", c.Args[0].Text) }) {
+		return false
+	}
+	syntax.Walk(loop, func(node syntax.Node) bool {
+		a.spend(1)
+		if decl, ok := node.(*syntax.DeclClause); ok && decl.Variant.Value == "export" {
+			exports = true
+		}
+		return !exports
+	})
+	return exports
+}
+
+// reveal reports the files behind the variables that echo, printf or cat shows. A
 // sourced one that goes down a pipe is on its way to a program, as a password is.
 func (a *analyzer) reveal(args []string) {
 	if len(a.picked)+len(a.sourced) == 0 {
@@ -72,6 +102,11 @@ func (a *analyzer) reveal(args []string) {
 func (a *analyzer) printEnv(o options) status {
 	if len(o.operands) == 0 || slices.ContainsFunc(o.operands, namesSecret) {
 		a.changeAll(a.inherit, prints)
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.exported)) {
+		if a.spend(1); len(o.operands) == 0 || slices.Contains(o.operands, name) {
+			a.changeAll(a.picked[a.get(name).value], prints)
+		}
 	}
 	a.out.write(anyOutput)
 	return likely

@@ -202,7 +202,9 @@ func (a *analyzer) listLater(names func() []string) {
 // inputs reports the files that a filter shows, and returns their text.
 func (a *analyzer) inputs(names []string) *stream {
 	if len(names) == 0 {
-		a.filter()
+		if a.filter(); len(a.picked) > 0 && a.in.ready() {
+			a.reveal([]string{a.in.text()})
+		}
 		return a.in
 	}
 	all := &stream{}

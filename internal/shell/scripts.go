@@ -112,7 +112,7 @@ func (a *analyzer) sourceFile(args []string) status {
 		return fails
 	}
 	text, installed := a.script(args[0])
-	a.noteSourced(args[0])
+	a.noteSourced(a.locate(args[0]), a.option("allexport"))
 	params, script := a.get(keyParams), a.get(keyScript)
 	if len(args) > 1 {
 		a.setParams(args[1:])

@@ -244,7 +244,7 @@ func (a *analyzer) declare(clause *syntax.DeclClause) status {
 			for _, arg := range a.fields(as.Value) {
 				word(arg)
 			}
-			a.conceal(mark)
+			a.load(mark, kind == "export")
 		case as.Naked:
 			word(as.Name.Value)
 		default:

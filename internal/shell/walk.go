@@ -55,13 +55,7 @@ func (a *analyzer) compound(cmd syntax.Command) status {
 	case *syntax.CaseClause:
 		return a.caseClause(cmd)
 	case *syntax.WhileClause:
-		return a.loop(func() status {
-			result := a.condition(func() status { return a.stmts(cmd.Cond) })
-			if cmd.Until {
-				return result.not()
-			}
-			return result
-		}, cmd.Do, func() {})
+		return a.whileClause(cmd)
 	case *syntax.ForClause:
 		return a.forClause(cmd)
 	case *syntax.FuncDecl:
@@ -155,6 +149,21 @@ func (a *analyzer) caseClause(clause *syntax.CaseClause) status {
 		}
 	}
 	return a.branch(append(arms, skip)...)
+}
+
+func (a *analyzer) whileClause(clause *syntax.WhileClause) status {
+	commands := len(a.Commands)
+	result := a.loop(func() status {
+		holds := a.condition(func() status { return a.stmts(clause.Cond) })
+		if clause.Until {
+			return holds.not()
+		}
+		return holds
+	}, clause.Do, func() {})
+	if a.onlyExports(clause, commands) {
+		a.in.swallow()
+	}
+	return result
 }
 
 func (a *analyzer) forClause(clause *syntax.ForClause) status {
