@@ -1,4 +1,5 @@
 // Packages the extension around a built binary: node package.mjs GOOS GOARCH BINARY VSIX
+// The binary's ThirdPartyNotices.txt must be beside it.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -46,7 +47,9 @@ try {
     target: "node20",
     external: ["vscode"],
   });
-  fs.writeFileSync(path.join(stage, "ThirdPartyNotices.txt"), notices(Object.keys(metafile.inputs)));
+  const noticesFile = "ThirdPartyNotices.txt";
+  const ofBinary = fs.readFileSync(path.join(path.dirname(binary), noticesFile), "utf8");
+  fs.writeFileSync(path.join(stage, noticesFile), `${notices(Object.keys(metafile.inputs))}\n\n${ofBinary}`);
   for (const name of ["package.json", "README.md", "walkthrough", "../LICENSE"]) {
     fs.cpSync(path.join(here, name), path.join(stage, path.basename(name)), { recursive: true });
   }
