@@ -31,14 +31,14 @@ func (s *server) approve(ctx context.Context, args arguments) (any, error) {
 		s.show(protocol.MessageTypeInfo, rule.ID+" is in force already.")
 		return nil, nil
 	}
-	consequence := fmt.Sprintf("In %s, agents will be held to:\n%s\n%s", rule.Scope, listChecks(rule.Checks), today(proposal.Hits))
+	lines := []string{fmt.Sprintf("In %s, agents will be held to:", rule.Scope), listChecks(rule.Checks), today(proposal.Hits)}
 	for _, doubt := range proposal.Doubts {
-		consequence += "\n→ Warning: " + plain.Line(doubt.Message) + "."
+		lines = append(lines, "→ Warning: "+plain.Line(doubt.Message)+".")
 	}
 	if rule.Approval != nil {
-		consequence += "\nThis replaces the approval in force."
+		lines = append(lines, "This replaces the approval in force.")
 	}
-	if yes, err := s.confirm(ctx, "Approve", rule.ID, consequence); !yes {
+	if yes, err := s.confirm(ctx, "Approve", rule.ID, strings.Join(lines, "\n")); !yes {
 		return nil, err
 	}
 	source, err := ws.Approve(ctx, proposal)
