@@ -61,7 +61,11 @@ type setup struct {
 
 func start(t testing.TB, repo *scratch.Repo, with setup) *editor {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	limit := patience
+	if _, benchmark := t.(*testing.B); benchmark { // it runs for as long as it is asked to
+		limit = time.Hour
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	e := &editor{t: t, ctx: ctx, repo: repo, heard: map[string][]string{}, answers: map[string]func(string) any{}}
 	e.answer(protocol.MethodWindowShowDocument, func(string) any { return protocol.ShowDocumentResult{Success: true} })
 	options := lspclient.Options{Folders: with.folders, Settings: protocol.LSPAny(with.settings), Handle: e.handle}
