@@ -50,17 +50,8 @@ func (r *reader) scope(root *header.Node) (scope knowledge.Scope, usable bool) {
 	if len(scope.Nodes) == 0 {
 		scope.Nodes = []string{knowledge.Root}
 	}
-	scope.Nodes = unique(scope.Nodes)
+	scope.Nodes = knowledge.Distinct(scope.Nodes)
 	return scope, usable
-}
-
-func unique(list []string) []string {
-	seen := make(map[string]bool, len(list))
-	return slices.DeleteFunc(list, func(value string) bool {
-		repeated := seen[value]
-		seen[value] = true
-		return repeated
-	})
 }
 
 func (r *reader) node(text string, at knowledge.Position) (string, bool) {

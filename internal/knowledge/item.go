@@ -127,3 +127,12 @@ func (it *Item) Files() []string {
 func (it *Item) Covers(path string) bool {
 	return it.Scope.Covers(path) || it.Approval != nil && it.Approval.Scope.Covers(path)
 }
+
+// Prose is the body, less a first heading that only repeats the title.
+func (it *Item) Prose() string {
+	first, rest, _ := strings.Cut(strings.TrimSpace(it.Body), "\n")
+	if strings.HasPrefix(first, "#") && strings.Trim(first, "# \r") == it.Title {
+		return rest
+	}
+	return it.Body
+}

@@ -169,3 +169,13 @@ func GlobSprawls(glob string) bool {
 	}
 	return false
 }
+
+// Distinct returns a copy of a list of nodes or globs, in order and without repeats.
+func Distinct(list []string) []string {
+	seen := make(map[string]bool, len(list))
+	return slices.DeleteFunc(slices.Clone(list), func(value string) bool {
+		repeated := seen[value]
+		seen[value] = true
+		return repeated
+	})
+}

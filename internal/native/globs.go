@@ -54,7 +54,7 @@ func (r *reader) scope(key string, translate func(string) []string) bool {
 			}
 		}
 	}
-	scope.Globs = unique(scope.Globs)
+	scope.Globs = knowledge.Distinct(scope.Globs)
 	if len(scope.Globs) == 0 && unreadable {
 		r.item.Manual, r.item.Broken = true, true
 		return true
@@ -100,15 +100,6 @@ func repair(written string) (glob string, changed bool) {
 	}
 	meant := strings.Join(segments, "/")
 	return meant, changed || meant != glob
-}
-
-func unique(list []string) []string {
-	seen := make(map[string]bool, len(list))
-	return slices.DeleteFunc(list, func(value string) bool {
-		repeated := seen[value]
-		seen[value] = true
-		return repeated
-	})
 }
 
 // claudeGlobs follows Claude Code, which drops a trailing "/**" and then

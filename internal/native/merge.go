@@ -45,7 +45,7 @@ func Merge(items []knowledge.Item, realPath func(source string) string) []knowle
 			continue
 		}
 		if item.Format != knowledge.Own && len(item.Copies) > 0 {
-			item.Scope.Nodes, item.Scope.Globs = unique(slices.Clone(item.Scope.Nodes)), unique(slices.Clone(item.Scope.Globs))
+			item.Scope.Nodes, item.Scope.Globs = knowledge.Distinct(item.Scope.Nodes), knowledge.Distinct(item.Scope.Globs)
 		}
 		merged = append(merged, item)
 	}

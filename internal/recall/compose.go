@@ -158,18 +158,9 @@ func label(item *knowledge.Item) string {
 	return "[" + what + "]"
 }
 
-// prose is an item's body, less a heading that repeats its title.
-func prose(item *knowledge.Item) string {
-	body := strings.TrimSpace(item.Body)
-	if first, rest, _ := strings.Cut(body, "\n"); strings.HasPrefix(first, "#") && strings.Trim(first, "# \r") == item.Title {
-		return strings.TrimSpace(rest)
-	}
-	return body
-}
-
 func section(item *knowledge.Item) string {
 	text := "\n\n## " + plain.Line(item.Title+" "+label(item))
-	if body := prose(item); body != "" {
+	if body := strings.TrimSpace(item.Prose()); body != "" {
 		return text + "\n" + plain.Text(body)
 	}
 	for _, check := range item.Checks { // a rule with no prose is what it checks
@@ -188,7 +179,7 @@ func line(item *knowledge.Item) string {
 // Version changes whenever what would be sent for an item does. Every call asks
 // this of all that the agent was told, so it hashes the parts, unworded.
 func Version(item *knowledge.Item) string {
-	body := prose(item)
+	body := strings.TrimSpace(item.Prose())
 	if body == "" {
 		body = section(item)
 	}

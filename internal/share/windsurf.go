@@ -86,10 +86,7 @@ func trigger(item *knowledge.Item, isFile func(string) bool) string {
 }
 
 func prose(item *knowledge.Item) string {
-	body := item.Body
-	if first, rest, _ := strings.Cut(body, "\n"); strings.HasPrefix(first, "#") && strings.Trim(first, "# ") == item.Title {
-		body = header.Trim(rest)
-	}
+	body := header.Trim(item.Prose())
 	parts := []string{"# " + plain.Line(item.Title)}
 	for _, scope := range scopes(item) {
 		// Windsurf's globs cannot leave files out, so the model is told.
