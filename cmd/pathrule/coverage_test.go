@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"pathrule/internal/golden"
 	"pathrule/internal/hook"
 	"pathrule/internal/knowledge"
 )
@@ -347,7 +348,7 @@ func TestImposedOrSuggestedPage(t *testing.T) {
 		}
 		return strings.Join(strings.SplitAfter(block, "\n")[:2], "") + output + "```"
 	})
-	if *update {
+	if *golden.Update {
 		m.must(os.WriteFile(page, []byte(fresh), 0o666))
 	} else if examples == 0 || fresh != string(data) {
 		t.Errorf("the page is stale; run this test with -update\n%s", fresh)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	"pathrule/internal/golden"
 )
 
 const referenceFile = "../../docs/commands.md"
@@ -38,7 +40,7 @@ func TestReference(t *testing.T) {
 			}
 		}
 	}
-	if *update {
+	if *golden.Update {
 		if err := os.WriteFile(referenceFile, []byte(page.String()), 0o666); err != nil {
 			t.Fatal(err)
 		}

@@ -3,6 +3,7 @@
 package golden
 
 import (
+	"flag"
 	"os"
 	"strings"
 	"testing"
@@ -13,8 +14,11 @@ import (
 
 const wantName = "want"
 
+// Update is the -update flag, for every test that keeps its expected output in a file.
+var Update = flag.Bool("update", false, "rewrite the expected output")
+
 // Pairs checks that describe turns each input of an archive into the "want"
-// section after it, with LF line ends and with CRLF. UPDATE=1 rewrites those sections.
+// section after it, with LF line ends and with CRLF. Update rewrites those sections.
 func Pairs(t *testing.T, archive string, describe func(name, text string) string) {
 	t.Helper()
 	parsed := read(t, archive)
@@ -32,11 +36,11 @@ func Pairs(t *testing.T, archive string, describe func(name, text string) string
 		if i+1 < len(parsed.Files) && parsed.Files[i+1].Name == wantName {
 			want = string(parsed.Files[i+1].Data)
 		}
-		if got != want && os.Getenv("UPDATE") == "" {
+		if got != want && !*Update {
 			t.Errorf("%s (-want +got):\n%s", file.Name, cmp.Diff(want, got))
 		}
 	}
-	if os.Getenv("UPDATE") != "" {
+	if *Update {
 		parsed.Files = files
 		if err := os.WriteFile(archive, txtar.Format(parsed), 0o644); err != nil {
 			t.Fatal(err)

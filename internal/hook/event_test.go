@@ -3,7 +3,6 @@ package hook
 import (
 	"bytes"
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,11 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"pathrule/internal/action"
+	"pathrule/internal/golden"
 	"pathrule/internal/knowledge"
 	"pathrule/internal/scratch"
 )
-
-var update = flag.Bool("update", false, "rewrite testdata/events.golden")
 
 // captured is the call that a payload such as "claude/stop" arrived in.
 func captured(t testing.TB, name string) Call {
@@ -124,7 +122,7 @@ func TestEveryPayload(t *testing.T) {
 		e, _ := exchange(captured(t, name), action.Reply{})
 		fmt.Fprintf(&got, "%s\n\t%s\n", name, strings.ReplaceAll(describe(e), " in "+here, " in $PWD"))
 	}
-	if *update {
+	if *golden.Update {
 		if err := os.WriteFile("testdata/events.golden", []byte(got.String()), 0o644); err != nil {
 			t.Fatal(err)
 		}
