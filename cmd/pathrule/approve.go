@@ -69,7 +69,7 @@ func hasHooks(root string) bool {
 func (a *app) printProposal(proposal engine.Proposal) {
 	const shown = 5
 	w, rule := a.stdout, proposal.Rule
-	fmt.Fprintf(w, "%s: %s\n", plain.Line(rule.ID), paint(w, bold, plain.Line(rule.Title)))
+	fmt.Fprintln(w, paint(w, bold, caption(rule)))
 	printChecks(w, rule.Scope, rule.Checks)
 	if old := rule.Approval; old != nil && !old.Unreadable {
 		fmt.Fprintln(w, "This replaces what is in force now:")

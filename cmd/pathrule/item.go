@@ -8,6 +8,14 @@ import (
 	"pathrule/internal/plain"
 )
 
+// caption is an item's id, and its title if that says more.
+func caption(item *knowledge.Item) string {
+	if item.Title == item.ID {
+		return plain.Line(item.ID)
+	}
+	return plain.Line(item.ID) + ": " + plain.Line(item.Title)
+}
+
 // standing is a rule's state and priority. The other kinds have neither.
 func standing(item *knowledge.Item) string {
 	if item.Manual {

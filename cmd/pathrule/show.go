@@ -51,7 +51,10 @@ func newShowCommand(a *app) *cobra.Command {
 
 func (a *app) show(item *knowledge.Item) {
 	w := a.stdout
-	fmt.Fprintf(w, "%s\n%s: %s, in %s\n", paint(w, bold, plain.Line(item.Title)), plain.Line(item.ID), standing(item), plain.Line(item.Source))
+	if item.Title != item.ID {
+		fmt.Fprintln(w, paint(w, bold, plain.Line(item.Title)))
+	}
+	fmt.Fprintf(w, "%s: %s, in %s\n", plain.Line(item.ID), standing(item), plain.Line(item.Source))
 	approval := item.Approval
 	if approval != nil && !approval.Unreadable {
 		fmt.Fprintf(w, "Approved by %s on %s:\n", plain.Line(approval.By), approval.At.Format(time.DateOnly))
