@@ -74,7 +74,8 @@ func newJudge(ctx context.Context, scene Scene) *judge {
 	j.checkouts, j.made = map[string]*checkout{}, map[string]bool{}
 	j.deleted, j.visible = map[string][]string{}, map[string][]os.DirEntry{}
 	j.ignoresCase = sync.OnceValue(func() bool {
-		return disk.IgnoresCase(filepath.Join(scene.Root, knowledge.Dir)) || disk.IgnoresCase(scene.Root)
+		return disk.IgnoresCase(filepath.Join(scene.Root, knowledge.Dir)) || disk.IgnoresCase(filepath.Join(scene.Root, ".git")) ||
+			disk.IgnoresCase(scene.Root)
 	})
 	j.home = sync.OnceValue(func() string { return through(scene.Home).real })
 	j.tempDirs = sync.OnceValue(tempDirs)
