@@ -137,15 +137,15 @@ func TestEventsThatWereNotCaptured(t *testing.T) {
 	const patch = `"tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Delete File: a\n*** End Patch"}`
 	for _, c := range []struct{ args, fields, want string }{
 		{"codex", `"hook_event_name":"PreToolUse","review_only":true,` + patch, "ignored"},
-		{"codex", `"hook_event_name":"PreToolUse","tool_target_is_remote":true,` + patch, "before codex: in /r: opaque remote apply_patch"},
+		{"codex", `"hook_event_name":"PreToolUse","session_id":"s","tool_target_is_remote":true,` + patch, "before codex:s in /r: opaque remote apply_patch"},
 		{"cursor", `"hook_event_name":"stop","status":"aborted"`, "ignored"},
 		{"cursor", `"hook_event_name":"stop","status":"completed","loop_count":1`, "stop cursor: in /r mute continued"},
 		{"cursor", `"hook_event_name":"beforeSubmitPrompt","prompt":"[pathrule] Fix it."`, "ignored"},
 		{"copilot userPromptSubmitted", `"prompt":"[pathrule] Fix it."`, "ignored"},
 		{"copilot userPromptSubmitted", `"hookEventName":"UserPromptSubmit","sessionId":"s","prompt":"go"`, `prompt copilot:s in /r mute "go"`},
-		{"copilot preToolUse", `"toolName":"view","toolArgs":"{\"path\":\"a\"}"`, "before copilot: in /r: read /r/a"},
-		{"claude", `"hook_event_name":"Stop","background_tasks":[{"type":"shell","status":"running"}]`, "stop claude: in /r mute"},
-		{"claude", `"hook_event_name":"SessionStart","session_id":7,"extra":1e999`, "start claude: in /r"},
+		{"copilot preToolUse", `"sessionId":"s","toolName":"view","toolArgs":"{\"path\":\"a\"}"`, "before copilot:s in /r: read /r/a"},
+		{"claude", `"hook_event_name":"Stop","session_id":"s","background_tasks":[{"type":"shell","status":"running"}]`, "stop claude:s in /r mute"},
+		{"claude", `"hook_event_name":"SessionStart","session_id":7,"extra":1e999`, "start manual: in /r"},
 		{"claude", `"hook_event_name":"Novel"`, "ignored"},
 		{"novel", `"hook_event_name":"Stop"`, "ignored"},
 	} {

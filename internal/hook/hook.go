@@ -69,6 +69,11 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer, 
 		return
 	}
 	e.Probe, e.Habits = e.Agent.Conversation == probeConversation, Habits(e.Agent.Client)
+	// Only Cursor ever leaves the conversation out. A payload that a person piped
+	// in must not pass for proof that the client runs its hooks.
+	if e.Agent.Conversation == "" && e.Agent.Client != "cursor" {
+		e.Agent.Client = "manual"
+	}
 
 	var r action.Reply
 	if p.tooLarge {
