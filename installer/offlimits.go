@@ -20,7 +20,7 @@ type offLimits struct {
 }
 
 func (p *plan) offLimits() offLimits {
-	return offLimits{unique(p.secretPatterns()), unique(p.protectedPatterns())}
+	return offLimits{knowledge.Distinct(p.secretPatterns()), knowledge.Distinct(p.protectedPatterns())}
 }
 
 func (p *plan) secretPatterns() []string {
@@ -160,15 +160,4 @@ func expandBraces(glob string) []string {
 		todo = append(choices, todo...)
 	}
 	return done
-}
-
-// unique drops repeats and keeps the order.
-func unique(list []string) []string {
-	var kept []string
-	for _, text := range list {
-		if !slices.Contains(kept, text) {
-			kept = append(kept, text)
-		}
-	}
-	return kept
 }
