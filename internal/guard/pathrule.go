@@ -15,12 +15,13 @@ import (
 // the reviewer to reading.
 const (
 	workspaceSettings = `.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
-		.cursor/hooks.json .github/hooks .github/copilot/settings.json .github/copilot/settings.local.json`
+		.cursor/hooks.json .cursor/cli.json .github/hooks .github/copilot/settings.json .github/copilot/settings.local.json`
 	homeSettings = `.claude/settings.json .claude/settings.local.json .codex/hooks.json .codex/config.toml
 		.cursor/hooks.json .copilot/hooks .copilot/settings.json .copilot/config.json`
 	reviewerFiles = `.claude/agents/pathrule-reviewer.md .codex/agents/pathrule-reviewer.toml
 		.cursor/agents/pathrule-reviewer.md .github/agents/pathrule-reviewer.agent.md`
-	systemSettings = `/etc/claude-code/managed-settings.json /etc/codex/requirements.toml /etc/cursor/hooks.json`
+	systemSettings = `/etc/claude-code/managed-settings.json /etc/claude-code/managed-settings.d
+		/etc/codex/config.toml /etc/codex/requirements.toml /etc/cursor/hooks.json`
 )
 
 // landmark is a path that one of pathrule's own guards watches.
