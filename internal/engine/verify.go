@@ -41,33 +41,49 @@ func (ws *Workspace) Verify(ctx context.Context, since string, again bool) (iter
 
 func (ws *Workspace) verify(ctx context.Context, changed []string, again bool) iter.Seq[Run] {
 	return func(yield func(Run) bool) {
-		var done []string
-		tree := ""
+		var owed []*clause
 		for _, c := range ws.enforced() {
-			command := c.spec.Value
-			if c.spec.Kind != knowledge.Run || slices.Contains(done, command) || !slices.ContainsFunc(changed, c.demands) {
-				continue
+			if c.spec.Kind == knowledge.Run && slices.ContainsFunc(changed, c.demands) &&
+				!slices.ContainsFunc(owed, func(o *clause) bool { return o.spec.Value == c.spec.Value }) {
+				owed = append(owed, c)
 			}
-			if done = append(done, command); len(done) == 1 {
-				tree = ws.treeVersion(ctx)
-			}
-			run := Run{Rule: c.rule, Check: c.spec}
+		}
+		if len(owed) == 0 {
+			return
+		}
+		before, passed := ws.treeVersion(ctx), map[string]bool{}
+		defer ws.keepPasses(ctx, passed)
+		for _, c := range owed {
+			run, command := Run{Rule: c.rule, Check: c.spec}, c.spec.Value
 			ws.withPasses(func(passes *conversation.Conversation) {
-				run.Cached = !again && tree != "" && passes.Get(digest(command)) == tree
+				run.Cached = !again && before != "" && passes.Get(digest(command)) == before
 			})
 			if !run.Cached {
 				var err error
-				passed := tree
 				if run.Output, err = process.Run(ctx, ws.Root, command, ws.Config.VerifyTimeout); err != nil {
-					run.Failure, passed = err.Error(), ""
+					run.Failure = err.Error()
 				}
-				ws.withPasses(func(passes *conversation.Conversation) { passes.Set(digest(command), passed) })
 			}
-			if !yield(run) {
+			if passed[command] = run.Failure == ""; !yield(run) {
 				return
 			}
 		}
 	}
+}
+
+// keepPasses records the outcomes against the tree as the commands left it, so
+// that a report or a reformatted file of their own making is not a change.
+func (ws *Workspace) keepPasses(ctx context.Context, passed map[string]bool) {
+	after := ws.treeVersion(ctx)
+	ws.withPasses(func(passes *conversation.Conversation) {
+		for command, ok := range passed {
+			if ok {
+				passes.Set(digest(command), after)
+			} else {
+				passes.Set(digest(command), "")
+			}
+		}
+	})
 }
 
 // withPasses opens the record of which command last passed on which tree. It
