@@ -50,20 +50,20 @@ func (c *call) openTurn() (turn, func(turn) bool) {
 	}
 }
 
-// beginTurn takes a baseline at a prompt, and for a subagent that starts in a
-// working tree of its own.
+// beginTurn takes a new baseline at a prompt. A start or a subagent joins the
+// turn that is under way, and adds one only for a working tree that has none.
 func (c *call) beginTurn(ctx context.Context) {
-	subagent := c.Agent.ID != ""
-	if c.home == nil || c.Moment == action.Start && !subagent {
+	joins := c.Agent.ID != "" || c.Moment == action.Start
+	if c.home == nil {
 		return
 	}
 	t, keep := c.openTurn()
 	_, known := t.Baselines[c.home.Root]
-	if known && (subagent || t.Held || c.Continued) {
+	if known && (joins || t.Held || c.Continued) {
 		return
 	}
 	had := len(t.Baselines) > 0
-	if !subagent && !t.Held || !had {
+	if !joins && !t.Held || !had {
 		t = turn{Baselines: map[string]baseline{}}
 	}
 	if repo, ok := git.At(c.home.Root); ok && disk.IsDir(c.home.Abs(knowledge.ApprovedDir)) {

@@ -132,3 +132,13 @@ func TestVerifyOnStopIsOptIn(t *testing.T) {
 		t.Errorf("outside the scope: %+v", reply)
 	}
 }
+
+func TestAStartBeginsATurnButDoesNotRestartOne(t *testing.T) {
+	r := backstopped(t)
+	at(t, r, action.Start)
+	r.Write("api/new.go", "sql.Open")
+	at(t, r, action.Start) // as after compaction
+	if reply := at(t, r, action.Stop); reply.Decision != knowledge.Deny {
+		t.Errorf("got %+v", reply)
+	}
+}
