@@ -23,7 +23,7 @@ const schema = `
 CREATE TABLE IF NOT EXISTS shelves(shelf INTEGER PRIMARY KEY, stamp INTEGER, outline INTEGER);
 CREATE TABLE IF NOT EXISTS files(id INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT UNIQUE, shelf INTEGER, key TEXT, stamp INTEGER, entry BLOB);
 CREATE INDEX IF NOT EXISTS files_by_key ON files(key);
-CREATE TABLE IF NOT EXISTS nodes(node TEXT, file INTEGER, key TEXT, written TEXT, shelf INTEGER, PRIMARY KEY(node, file)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS nodes(node TEXT, file INTEGER, key TEXT, written TEXT, shelf INTEGER, memory INTEGER, PRIMARY KEY(node, file)) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS nodes_by_file ON nodes(file);
 `
 

@@ -18,6 +18,8 @@ type Query struct {
 	Sources []string // and the items in these files
 	// Approved adds every rule that has an approval.
 	Approved bool
+	// NoMemories leaves out those that Paths would bring.
+	NoMemories bool
 	// Thorough compares every memory and skill with the disk too. Otherwise one
 	// that was edited in place may be served as it was.
 	Thorough bool
@@ -112,11 +114,11 @@ func selectEntries(ctx context.Context, conn *sql.Conn, q Query) ([]entry, error
 	}
 	// "0" is the character after "/", so the range is everything below the folder.
 	return scanEntries(ctx, conn, `SELECT entry FROM files WHERE shelf != ?3 AND key IN (
-		SELECT nodes.key FROM json_each(?1) CROSS JOIN nodes ON node = value UNION ALL
+		SELECT nodes.key FROM json_each(?1) CROSS JOIN nodes ON node = value WHERE NOT (?7 AND memory) UNION ALL
 		SELECT nodes.key FROM json_each(?2) CROSS JOIN nodes ON node > value || '/' AND node < value || '0' UNION ALL
 		SELECT key FROM files WHERE ?4 AND source > ?5 || '/' AND source < ?5 || '0' UNION ALL
 		SELECT files.key FROM json_each(?6) CROSS JOIN files ON source = value)`,
-		jsonList(slices.Compact(nodes)), jsonList(trees), nestedShelf, q.Approved, knowledge.ApprovedDir, jsonList(q.Sources))
+		jsonList(slices.Compact(nodes)), jsonList(trees), nestedShelf, q.Approved, knowledge.ApprovedDir, jsonList(q.Sources), q.NoMemories)
 }
 
 func jsonList(values []string) string {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pathrule/internal/knowledge"
 )
 
 // shelved is a shelf together with the way to see it on disk.
@@ -97,9 +99,10 @@ func (s *Store) refresh(ctx context.Context, conn *sql.Conn, sh *shelved) error 
 	}
 	for _, e := range changed {
 		id := w.exec("INSERT INTO files(source, shelf, key, stamp, entry) VALUES(?, ?, ?, ?, ?)", e.Source, sh.shelf, e.key(), e.stamp.stored(), e.encode())
+		memory := e.Item != nil && e.Item.Kind == knowledge.Memory
 		for _, node := range e.nodes() {
 			// In lower case, since the file system may ignore it.
-			w.exec("INSERT OR IGNORE INTO nodes VALUES(?, ?, ?, ?, ?)", strings.ToLower(node), id, e.key(), node, sh.shelf)
+			w.exec("INSERT OR IGNORE INTO nodes VALUES(?, ?, ?, ?, ?, ?)", strings.ToLower(node), id, e.key(), node, sh.shelf, memory)
 		}
 	}
 	w.exec("INSERT OR REPLACE INTO shelves VALUES(?, ?, ?)", sh.shelf, sh.list().stamp().stored(), sh.outline.stamp().stored())

@@ -14,7 +14,7 @@ import (
 // The words are indexed on the first search, since no tool call needs them.
 const searchSchema = `
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(title, body, content='', contentless_delete=1, tokenize='porter unicode61 remove_diacritics 2');
-CREATE TABLE IF NOT EXISTS worded(file INTEGER PRIMARY KEY, length INTEGER);
+CREATE TABLE IF NOT EXISTS worded(file INTEGER PRIMARY KEY, source TEXT, shelf INTEGER, length INTEGER);
 `
 
 // Search returns the items that hold any of the terms, and how many items there
@@ -43,7 +43,7 @@ func (s *Store) Search(ctx context.Context, terms []words.Term, whole *Catalog) 
 				hits = append(hits, hit)
 			}
 			return err
-		}, "SELECT file, source, length FROM worded JOIN files ON id = file WHERE length > 0 AND shelf <= ?", last)
+		}, "SELECT file, source, length FROM worded WHERE length > 0 AND shelf <= ?", last)
 	})
 	return hits, items, err
 }
@@ -69,7 +69,7 @@ func indexWords(ctx context.Context, conn *sql.Conn) error {
 	for _, e := range entries {
 		title, body := searchable(e.Item)
 		length := len(strings.Fields(title)) + len(strings.Fields(body))
-		id := w.exec("INSERT INTO worded SELECT id, ? FROM files WHERE source = ?", length, e.Source)
+		id := w.exec("INSERT INTO worded SELECT id, source, shelf, ? FROM files WHERE source = ?", length, e.Source)
 		if length > 0 {
 			w.exec("INSERT INTO words(rowid, title, body) VALUES(?, ?, ?)", id, title, body)
 		}

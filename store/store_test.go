@@ -118,6 +118,15 @@ func TestLoadSelectsByNodeAndJoinsApprovals(t *testing.T) {
 	}
 }
 
+func TestLoadCanLeaveOutMemories(t *testing.T) {
+	r := scratch.New(t, map[string]string{
+		".pathrule/rules/r.md": "Rule.", ".pathrule/memories/m.md": "Memory.", ".pathrule/skills/s/SKILL.md": "---\nname: s\ndescription: When.\n---\n",
+	})
+	if got := states(load(t, r.Root, Query{NoMemories: true})); got != "r:advisory s:advisory" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestUnreadableApproval(t *testing.T) {
 	r := scratch.New(t, map[string]string{".pathrule/rules/r.md": ruleAt("/api", "b"), ".pathrule/approved/r.yaml": "<<<<<<< ours\n"})
 	c := load(t, r.Root, Query{})

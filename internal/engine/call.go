@@ -154,6 +154,8 @@ func (c *call) siteOf(path string) *site {
 func (c *call) load(ctx context.Context) error {
 	for _, s := range c.sites {
 		s.query.Thorough = c.Moment == action.Start || c.Moment == action.Prompt
+		// Only a path that is read or changed brings its memories.
+		s.query.NoMemories = len(s.effects.Reads)+len(s.effects.Changes) == 0 && !s.query.Thorough
 		slices.Sort(s.query.Paths)
 		s.query.Paths = slices.Compact(s.query.Paths)
 		catalog, err := s.store.Load(ctx, s.query)

@@ -79,7 +79,7 @@ func (c *call) beginTurn(ctx context.Context) {
 }
 
 func openEnforced(ctx context.Context, s *store.Store) (*Workspace, error) {
-	catalog, err := s.Load(ctx, store.Query{Approved: true})
+	catalog, err := s.Load(ctx, store.Query{Approved: true, NoMemories: true})
 	if err != nil {
 		return nil, err
 	}
