@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"pathrule/internal/action"
 	"pathrule/internal/conversation"
@@ -26,7 +27,7 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 		return action.Reply{}
 	}
 	if c.Moment == action.Start || c.Moment == action.Prompt {
-		c.beginTurn(ctx)
+		defer meanwhile(func() { c.beginTurn(ctx) })() // it waits for git
 	}
 	memory := conversation.Open(store.StateDir(), c.conversationID())
 	defer memory.Close()
@@ -46,6 +47,16 @@ func Handle(ctx context.Context, event action.Event) action.Reply {
 	memory.Close()
 	c.record(ctx, reply, verdict.Objections, sent)
 	return reply
+}
+
+// meanwhile starts work in the background. If it panics, so does wait.
+func meanwhile(work func()) (wait func()) {
+	wait = sync.OnceFunc(work)
+	go func() {
+		defer func() { _ = recover() }()
+		wait()
+	}()
+	return wait
 }
 
 func askedFact(id, path string) string { return "asked " + id + " " + path }
