@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,7 @@ func newCheckCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&span.Since, "since", "", "only what has become worse since HEAD parted from `REF`")
 	cmd.MarkFlagsMutuallyExclusive("staged", "since")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		debug.SetGCPercent(400) // each file is garbage at once, and little else is kept
 		ws, err := a.open(cmd.Context())
 		if err != nil {
 			return err

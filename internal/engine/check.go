@@ -159,13 +159,10 @@ func sortFindings(findings []knowledge.Finding) {
 	})
 }
 
-// CheckPaths is CheckFiles for the files and folders named. No name means all.
+// CheckPaths is CheckFiles for the files and folders named, as Open listed them.
+// No name means all.
 func (ws *Workspace) CheckPaths(ctx context.Context, paths []string) (Report, error) {
-	files, err := ws.Files(ctx)
-	if err != nil {
-		return Report{}, err
-	}
-	return ws.CheckFiles(ctx, slices.DeleteFunc(files, outside(paths)), nil)
+	return ws.CheckFiles(ctx, slices.DeleteFunc(slices.Clone(ws.files), outside(paths)), nil)
 }
 
 // outside returns a test for files that are not at or below any of the paths.

@@ -35,7 +35,8 @@ type Workspace struct {
 
 	store   *store.Store
 	catalog *store.Catalog
-	whole   bool // false in a hook, which loads only what one call needs
+	whole   bool     // false in a hook, which loads only what one call needs
+	files   []string // as Open listed them
 	clauses func() []*clause
 	history history
 	listed  atomic.Pointer[inventory]
@@ -78,7 +79,7 @@ func Open(ctx context.Context, path string) (*Workspace, error) {
 		return nil, err
 	}
 	ws := newWorkspace(s, catalog)
-	ws.whole = true
+	ws.whole, ws.files = true, files
 	return ws, nil
 }
 
