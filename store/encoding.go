@@ -33,8 +33,8 @@ func appendValue(data []byte, v reflect.Value) []byte {
 	case kind == reflect.Struct && v.Type() == reflect.TypeFor[time.Time]():
 		return appendValue(data, reflect.ValueOf(v.Interface().(time.Time).Format(time.RFC3339Nano)))
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			data = appendValue(data, v.Field(i))
+		for _, field := range v.Fields() {
+			data = appendValue(data, field)
 		}
 		return data
 	case v.IsZero():
@@ -68,7 +68,7 @@ type decoder struct {
 func (d *decoder) value(v reflect.Value) {
 	kind := v.Kind()
 	if kind == reflect.Struct && v.Type() != reflect.TypeFor[time.Time]() {
-		for i := range v.NumField() {
+		for i := range v.NumField() { //nolint:modernize // Fields also builds a description of each field
 			d.value(v.Field(i))
 		}
 		return
