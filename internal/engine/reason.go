@@ -22,6 +22,9 @@ func cite(rule *knowledge.Item) string {
 	if rule.Approval != nil {
 		title = cmp.Or(rule.Approval.Title, title)
 	}
+	if title == rule.ID {
+		return "rule " + rule.ID
+	}
 	return fmt.Sprintf("rule %s (%s)", rule.ID, quote(title, `"`))
 }
 
