@@ -28,7 +28,7 @@ func resolve(path string, links int) string {
 		return resolved
 	}
 	// Split, unlike Dir, does not clean: ".." after a link is the target's parent.
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if dir == "" || name == "" {
 		return filepath.Clean(path)
 	}
