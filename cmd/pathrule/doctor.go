@@ -145,7 +145,9 @@ func (a *app) printDoctor(report *doctor.Report) {
 		fmt.Fprintf(a.stdout, "%s: %s%s\n", c.Title, paint(a.stdout, colour, c.State.Label()), facts)
 		findings("  ", c.Findings)
 		for _, assumption := range c.Assumes {
-			item("  ", "assumes:", faint, assumption)
+			if c.State != doctor.Absent {
+				item("  ", "assumes:", faint, assumption)
+			}
 		}
 	}
 }

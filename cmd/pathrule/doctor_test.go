@@ -192,12 +192,10 @@ func TestDoctorPassesWhatWorks(t *testing.T) {
 
 func TestWhatIsOnlyAssumedIsNotImposed(t *testing.T) {
 	m := unusedMachine(t)
-	m.edit("~/.claude.json", "true", "false")
 	m.succeed("doctor")
-	m.expect(m.cells(), "no-draft/claude = mixed: trusted the folder", "secrets.read/cursor = mixed: trusted the workspace", "no-draft/codex = imposed")
-	m.call("claude")
+	m.expect(m.cells(), "no-draft/claude = imposed: until the folder is trusted", "secrets.read/cursor = mixed: trusted the workspace", "no-draft/codex = imposed")
 	m.call("cursor")
-	m.expect(m.cells(), "no-draft/claude = imposed", "secrets.read/cursor = imposed")
+	m.expect(m.cells(), "secrets.read/cursor = imposed")
 	m.dir = m.Path("src")
 	m.expect(m.cells(), "no-draft/claude = imposed", "secrets.read/cursor = mixed: started at the root")
 }
@@ -251,7 +249,7 @@ func TestDoctorWithOneClient(t *testing.T) {
 	if said := m.succeed("doctor"); strings.Count(said, ": live") != 1 || strings.Count(said, ": not on this machine") != 3 {
 		t.Error(said)
 	}
-	m.expect(m.cells(), "no-draft/cursor = off: not on this machine", "secrets.read/copilot = off", "sandbox/codex = off: not on this machine")
+	m.expect(m.cells(), "no-draft/cursor = mixed: once Cursor is on this machine", "secrets.read/copilot = off: trust", "sandbox/codex = off: not on this machine")
 	if said, exit := m.run("doctor", "--client", "cursor"); exit != exitProblems {
 		t.Errorf("asked for a missing client: exit %d\n%s", exit, said)
 	}

@@ -48,7 +48,6 @@ func unusedMachine(t *testing.T) *machine {
 	m.succeed("approve", "no-draft", "--yes")
 	m.succeed("install-hooks")
 	m.put("~/.claude/settings.json", "{}")
-	m.put("~/.claude.json", fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}}`, m.Root))
 	m.put("~/.cursor/argv.json", "{}")
 	m.put("~/.copilot/config.json", fmt.Sprintf("// Managed by Copilot.\n{\"trustedFolders\": [%q]}", m.Root))
 	m.trustCodex()

@@ -69,6 +69,9 @@ func (c column) hooked(reach doctor.Reach, guarantees, bypass string) Cell {
 	if reach == doctor.Maybe {
 		guarantees += ", if the hook runs (" + c.unhooked() + ")"
 	}
+	if c.agent.State == doctor.Absent {
+		guarantees += ", once " + c.title + " is on this machine"
+	}
 	return Cell{natureOf(reach), "pathrule's hook", guarantees, "", join(append([]string{bypass}, c.agent.Gaps...)...)}
 }
 

@@ -171,7 +171,7 @@ func (s *survey) noteClients() {
 		case c.agent.State != doctor.Live:
 			s.note(c.name + " (" + c.agent.State.Label() + "): " + c.agent.Cause + ". See `pathrule doctor`.")
 		}
-		if len(c.agent.Assumes) > 0 {
+		if len(c.agent.Assumes) > 0 && c.agent.State != doctor.Absent {
 			text := c.name + " is mixed at best: its hooks run only if " + strings.Join(c.agent.Assumes, ", and if ") + "."
 			if c.agent.LastCall.IsZero() {
 				text += " It has not called them yet."
@@ -180,7 +180,7 @@ func (s *survey) noteClients() {
 		}
 	}
 	if s.absent != nil {
-		s.note("Not on this machine (?), so nothing is imposed there: " + strings.Join(s.absent, ", ") + ".")
+		s.note("Not on this machine (?), and shown as on a first start here: " + strings.Join(s.absent, ", ") + ".")
 	}
 	s.Notes = append(s.Notes, assumed...)
 }

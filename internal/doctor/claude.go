@@ -18,12 +18,8 @@ func (c *Client) inspectClaude() {
 	m := c.m
 	home := m.personal("CLAUDE_CONFIG_DIR", ".claude")
 	c.FoundBy = m.evidence(home, "claude")
-	// The record can be false while hooks run, so its lack is no error.
-	record := m.read(filepath.Join(m.personal("CLAUDE_CONFIG_DIR", ""), ".claude.json"))
-	if !record.Holds(true, "projects", filepath.ToSlash(m.Root), "hasTrustDialogAccepted") {
-		c.assumeTrust("you have trusted the folder in Claude Code")
-	}
-	c.Gaps = []string{"claude --bare", disableAll}
+	// Trust needs no record: -p does not ask, and an interactive session starts with the question.
+	c.Gaps = []string{"claude --bare", disableAll, "an interactive session, until the folder is trusted"}
 
 	// Each list has the weakest file first.
 	dir := m.administered("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)

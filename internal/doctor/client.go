@@ -161,16 +161,15 @@ func (c *Client) conclude() {
 	default:
 		c.State = Live
 	}
+	if c.State != Live && c.State != Partial {
+		c.Assumes = nil
+	}
 	if c.FoundBy == "" {
-		c.State, c.Cause = Absent, c.Title+" is not on this machine"
-		c.limit(Never)
-		c.MCP, c.Deny, c.Sandbox = false, Layer{Does: c.Cause}, Layer{Does: c.Cause}
+		// Its reach stays what the files would give on a first start here.
+		c.State, c.Sandbox = Absent, Layer{Does: c.Title + " is not on this machine"}
 		// Nobody can give a missing client trust. A fault in the shared files
 		// can be repaired, and matters to teammates.
 		c.Findings = slices.DeleteFunc(c.Findings, func(f Finding) bool { return f.Code == folderUntrusted })
-	}
-	if c.State != Live && c.State != Partial {
-		c.Assumes = nil
 	}
 }
 
