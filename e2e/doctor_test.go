@@ -107,8 +107,7 @@ func TestDoctorAgreesWithTheClient(t *testing.T) {
 				}
 				return table.Rows[0].Mechanism == "no-draft" && table.Rows[0].Nature == "imposed"
 			}
-			// Claude Code's trust is unknown here until it has called.
-			if got := imposed(); got != (c.live && c.client != rig.Claude) {
+			if got := imposed(); got != c.live {
 				t.Errorf("before the run, coverage says imposed: %v", got)
 			}
 
