@@ -288,10 +288,10 @@ func TestBadFilesAreNamedAndLeftAlone(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	outside := t.TempDir()
-	repo := newRepo(t, map[string]string{"shared/hooks.json": "{}\n"})
+	repo := newRepo(t, map[string]string{"common/hooks.json": "{}\n"})
 	repo.Symlink(outside, ".claude")
 	repo.Symlink("../.git/config", ".codex/config.toml")
-	repo.Symlink("../shared/hooks.json", ".cursor/hooks.json")
+	repo.Symlink("../common/hooks.json", ".cursor/hooks.json")
 	repo.Symlink("../.mcp.json", ".cursor/mcp.json")
 	before, elsewhere := snapshot(t, repo.Root), snapshot(t, outside)
 
@@ -299,7 +299,7 @@ func TestLinks(t *testing.T) {
 	says(t, []string{fmt.Sprint(err)}, ".claude/settings.json leads outside the workspace")
 	says(t, []string{fmt.Sprint(err)}, ".codex/config.toml leads into .git")
 	says(t, report.Warnings, "symbolic link, so Cursor ignores it")
-	says(t, []string{repo.Read("shared/hooks.json")}, "pathrule hook cursor")
+	says(t, []string{repo.Read("common/hooks.json")}, "pathrule hook cursor")
 	unchanged(t, outside, elsewhere)
 	uninstall(t, repo.Root)
 	unchanged(t, repo.Root, before)
