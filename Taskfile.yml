@@ -21,6 +21,9 @@ tasks:
   lint:
     desc: Lint all Go, TypeScript and JavaScript, tests included
     deps: [npm]
+    env:
+      # A shared cache replays another checkout's findings, without the nolint comments of its files.
+      GOLANGCI_LINT_CACHE: "{{.ROOT_DIR}}/.task/golangci-lint"
     cmds:
       - tools=$(tools/install.sh golangci-lint) && "$tools/golangci-lint" run ./...
       - go vet -tags e2e ./...
