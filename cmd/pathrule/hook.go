@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"pathrule/internal/engine"
 	"pathrule/internal/hook"
@@ -56,8 +55,7 @@ func runHook(ctx context.Context, args []string, a *app) {
 			words = append(words, arg)
 		}
 	}
-	stdin, isFile := a.stdin.(*os.File)
-	if len(words) == 0 || !slices.Contains(hook.Clients, words[0]) || isFile && term.IsTerminal(int(stdin.Fd())) {
+	if len(words) == 0 || !slices.Contains(hook.Clients, words[0]) || isTerminal(a.stdin) {
 		fmt.Fprintln(a.stderr, usage)
 		return
 	}
