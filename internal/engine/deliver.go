@@ -93,11 +93,12 @@ func (c *call) offerContacts(s *site, l listener, o *offers, verdict Verdict) {
 		if !inside {
 			return
 		}
-		s.offerPath(o, path, touches)
+		applied := s.covering(path)
+		o.addApplied(applied, touches)
 		if verdict.Decision() != knowledge.Pass || contact == 0 {
 			return
 		}
-		for _, a := range s.covering(path) {
+		for _, a := range applied {
 			if c.loadsItself(s, a.Item, contact) {
 				l.learn(a.Item, recall.InFull)
 			}

@@ -75,10 +75,9 @@ func (ws *Workspace) offerStart(o *offers, dir string) {
 	}
 }
 
-// offerPath offers what applies at a path. touches says whether the work is
+// addApplied offers what applies at a path. touches says whether the work is
 // about a low rule's subject.
-func (ws *Workspace) offerPath(o *offers, path string, touches func(*knowledge.Item) bool) {
-	applied := ws.covering(path)
+func (o *offers) addApplied(applied []Applied, touches func(*knowledge.Item) bool) {
 	o.grow(len(applied))
 	for _, a := range applied {
 		offer := recall.Offer{Item: a.Item, Node: a.Node, Why: a.Why()}
@@ -135,7 +134,7 @@ func (ws *Workspace) offerNamed(o *offers, paths []string, evidence map[string]f
 	const most = 6
 	var named offers
 	for _, path := range paths {
-		ws.offerPath(&named, path, untouched)
+		named.addApplied(ws.covering(path), untouched)
 	}
 	// A word or so in common is chance, and says less than a nearer node.
 	strength := func(offer recall.Offer) int { return int(evidence[offer.Source]) }

@@ -71,7 +71,7 @@ func (ws *Workspace) Brief(ctx context.Context, path *string, prompt string, cha
 		room = ws.budget(action.Reply{})
 	}
 	if path != nil {
-		ws.offerPath(&o, *path, untouched)
+		o.addApplied(ws.covering(*path), untouched)
 	}
 	err := ws.offerPrompt(ctx, &o, ws.Root, prompt)
 	return Briefing{recall.Compose(o.list, "", room), o.list}, err
